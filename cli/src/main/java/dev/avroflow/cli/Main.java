@@ -1,0 +1,83 @@
+package dev.avroflow.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.cli.console.Console;
+import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.UsageException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Runs a command, and turns its outcome into a message and an exit code. */
+public final class Main {
+    private static final int BAD_DATA = 1;
+    private static final int BAD_USAGE = 2;
+
+    // What a shell reports for a program that SIGINT or SIGPIPE ended.
+    private static final int INTERRUPTED = 130;
+    private static final int PIPE_CLOSED = 141;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(args, Console.ofProcess()));
+    }
+
+    /** Runs one command line, and returns its exit code. */
+    public static int run(String[] args, Console console) {
+        List<String> words = new ArrayList<>(List.of(args));
+        boolean debug = words.removeIf("--debug"::equals);
+        try {
+            return Commands.run(words, console);
+        } catch (ParameterException e) {
+            CommandLine command = e.getCommandLine();
+            console.tell("avroflow: " + Secrets.mask(String.valueOf(e.getMessage())));
+            if (e instanceof CommandLine.UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+                String typed = unmatched.getUnmatched().get(0).split("=", 2)[0];
+                console.tell(Suggestions.didYouMean(
+                        typed, command.getCommandSpec().optionsMap().keySet()));
+            }
+            console.tell("See 'avroflow " + command.getCommandName() + " --help'.");
+            return BAD_USAGE;
+        } catch (CancellationException e) {
+            console.tell("avroflow: interrupted. Nothing was committed.");
+            return INTERRUPTED;
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
+            if (console.isPipeClosed()) {
+                return PIPE_CLOSED;
+            }
+            console.tell("avroflow: " + describe(e));
+            if (debug) {
+                StringWriter trace = new StringWriter();
+                e.printStackTrace(new PrintWriter(trace));
+                trace.toString().lines().map(Secrets::mask).forEach(console::tell);
+            }
+            return e instanceof UsageException ? BAD_USAGE : BAD_DATA;
+        }
+    }
+
+    private static String describe(Throwable failure) {
+        if (failure instanceof AvroflowException) {
+            return String.valueOf(failure.getMessage());
+        } else if (failure instanceof IOException io) {
+            return String.valueOf(DataException.cannot("go on", io).getMessage());
+        } else if (failure instanceof UncheckedIOException io) {
+            return describe(requireNonNull(io.getCause()));
+        } else if (failure instanceof OutOfMemoryError) {
+            return "out of memory. A record or block may be very large: give more with AVROFLOW_JAVA_OPTS=-Xmx8g.";
+        } else if (failure instanceof StackOverflowError) {
+            return "the schema or the data is nested too deeply.";
+        }
+        return "unexpected failure: " + Secrets.mask(failure.toString()) + ". Run with --debug for the details.";
+    }
+}

@@ -1,0 +1,27 @@
+package dev.avroflow.cli;
+
+import dev.avroflow.cli.console.Console;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs the common commands once, so that the launcher can archive the classes that they load. */
+public final class Rehearsal {
+    private Rehearsal() {}
+
+    /** Takes a sample Avro file, and an empty folder to write in. */
+    public static void main(String[] args) {
+        String sample = args[0];
+        Console quiet = new Console(
+                InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), 0, 0);
+        for (String name : List.of("a.jsonl", "a.csv", "a.avro", "a.db")) {
+            String file = Path.of(args[1], name).toString();
+            Main.run(new String[] {"copy", sample, file}, quiet);
+            Main.run(new String[] {"copy", file, "-"}, quiet);
+        }
+        for (String command : List.of("show", "schema", "check")) {
+            Main.run(new String[] {command, sample}, quiet);
+        }
+    }
+}

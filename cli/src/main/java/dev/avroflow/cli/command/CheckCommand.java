@@ -1,0 +1,109 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.avro.ContainerFormat;
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.avro.container.Header;
+import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.console.ProgressBar;
+import dev.avroflow.cli.console.TerminalText;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.MemoryTarget;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Run;
+import dev.avroflow.error.DataException;
+import dev.avroflow.files.FileConnector;
+import dev.avroflow.files.Formats;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Report;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.Storages;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+/** {@code avroflow check}. */
+@CommandLine.Command(
+        name = "check",
+        customSynopsis = "avroflow check SOURCE... [OPTIONS]",
+        sortOptions = false,
+        description = {
+            "Decode everything, and report damage and statistics.",
+            "",
+            "Each file is checked by itself, so that one damaged file hides no other. It exits with 1 if any is damaged.",
+            ""
+        },
+        footer = {"", "Examples:", "  avroflow check orders.avro", "  avroflow check lake/ --schema v2.avsc"})
+public final class CheckCommand extends SourceCommand {
+    @CommandLine.Parameters(paramLabel = "SOURCE", arity = "1..*", hidden = true)
+    List<String> sources = List.of();
+
+    @Override
+    public int run(Console console) throws IOException {
+        List<String> parts = sources.stream().flatMap(CheckCommand::partsOf).toList();
+        long records = 0;
+        int damaged = 0;
+        for (String part : parts) {
+            Endpoint source = flags().source(List.of(part));
+            try {
+                Report report = decode(source, console);
+                records += report.read();
+                console.print(TerminalText.printable(
+                                source + ": ok, " + TerminalText.count(report.read(), "record") + containerFacts(part))
+                        + "\n");
+            } catch (DataException e) {
+                damaged++;
+                console.tell(String.valueOf(e.getMessage()));
+            }
+        }
+        if (parts.size() > 1) {
+            console.print(TerminalText.count(parts.size() - damaged, "sound file") + " with "
+                    + TerminalText.count(records, "record") + ", " + damaged + " damaged\n");
+        }
+        return damaged == 0 ? 0 : 1;
+    }
+
+    private static Stream<String> partsOf(String location) {
+        if (!isStored(location)) {
+            return Stream.of(location);
+        }
+        List<InputFile> files = Storages.files(location);
+        // One file keeps the location as it was given, with any credentials.
+        return files.size() == 1 ? Stream.of(location) : files.stream().map(InputFile::name);
+    }
+
+    private static boolean isStored(String location) {
+        return !location.equals(Endpoint.STANDARD_STREAM)
+                && Connectors.of(Endpoint.of(location)) instanceof FileConnector
+                && (Storages.isUrl(location)
+                        || !new File(location).exists()
+                        || new File(location).isFile()
+                        || new File(location).isDirectory());
+    }
+
+    private static Report decode(Endpoint source, Console console) {
+        Destination.Supplied nowhere =
+                (schema, context) -> new MemoryTarget<>("nowhere", () -> (batch, refusals) -> true, part -> {});
+        PipelineSpec spec = PipelineSpec.reading(source).withOutput(new PipelineSpec.Output(nowhere, List.of()));
+        try (ProgressBar bar = new ProgressBar(console)) {
+            return Interruptible.execute(new Run(spec, console.settings().withProgress(bar)));
+        }
+    }
+
+    private static String containerFacts(String location) {
+        if (!isStored(location)) {
+            return "";
+        }
+        InputFile file = Storages.files(location).get(0);
+        String size = file.length() < 0 ? "" : ", " + TerminalText.count(file.length(), "byte");
+        if (!(Formats.detect(file).orElse(null) instanceof ContainerFormat) || FileNames.isGzip(location)) {
+            return size;
+        }
+        Header header = Header.read(file, ReadLimits.DEFAULT);
+        return size + ", codec " + header.codec(file) + ", schema "
+                + header.schema(file).getFullName();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.cli.console.Console;
+import java.io.IOException;
+import picocli.CommandLine;
+
+/** One command. Its options are picocli's annotations, and the first line of its description is its summary. */
+public abstract class Command {
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.",
+            order = Integer.MAX_VALUE)
+    boolean help;
+
+    /** A parser that fills in this command's fields. */
+    public CommandLine parser() {
+        return new CommandLine(this)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setInterpolateVariables(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(28);
+    }
+
+    /** Returns the exit code, or throws to have the failure reported. */
+    public abstract int run(Console console) throws IOException;
+}

@@ -1,0 +1,98 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.cli.console.Console;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.PipelineSpec;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** {@code avroflow copy}. */
+@CommandLine.Command(
+        name = "copy",
+        customSynopsis = "avroflow copy SOURCE... TARGET [OPTIONS]",
+        sortOptions = false,
+        description = {
+            "Copy records between files, folders and databases.",
+            "",
+            "A location is a file, folder, glob, URL, or - for a standard stream. A file named *.db or *.sqlite is a"
+                    + " SQLite database. A target that ends with / gets part files. Where both sides take an option,"
+                    + " --from-NAME and --to-NAME set it for one.",
+            ""
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  avroflow copy orders.avro shop.db",
+            "  avroflow copy orders.avro postgresql://localhost/shop --mode replace",
+            "  avroflow copy 'logs/*.avro' logs.csv --file-column file",
+            "  avroflow copy old.avro new.avro --schema v2.avsc --rejects bad.jsonl",
+            "  cat orders.avro | avroflow copy - - --limit 10"
+        })
+public final class CopyCommand extends SourceCommand {
+    @CommandLine.Parameters(paramLabel = "SOURCE... TARGET", hidden = true)
+    List<String> locations = List.of();
+
+    @CommandLine.Option(
+            names = "--rejects",
+            paramLabel = "TARGET",
+            order = 20,
+            description = "Collect refused records here and go on. Without it, the first one fails the run.")
+    @Nullable
+    String rejects;
+
+    @CommandLine.Option(
+            names = "--rejects-table",
+            paramLabel = "NAME",
+            order = 21,
+            description = "The table for the rejects, if they go to a database.")
+    @Nullable
+    String rejectsTable;
+
+    @CommandLine.Option(
+            names = "--max-rejects",
+            paramLabel = "N",
+            order = 22,
+            description = "Fail, and commit nothing, if more records than this are refused.")
+    @Nullable
+    String maxRejects;
+
+    @CommandLine.Mixin
+    StepFlags steps = new StepFlags();
+
+    @CommandLine.Mixin
+    RunFlags running = new RunFlags();
+
+    @Override
+    protected boolean hasTarget() {
+        return true;
+    }
+
+    @Override
+    public int run(Console console) throws IOException {
+        if (locations.size() < 2) {
+            throw new UsageException("copy needs a source and a target, such as 'avroflow copy orders.avro shop.db'."
+                    + " The target - is standard output.");
+        }
+        List<Endpoint> ends =
+                flags().both(locations.subList(0, locations.size() - 1), locations.get(locations.size() - 1));
+        PipelineSpec spec = steps.addTo(PipelineSpec.reading(ends.get(0))).withTarget(ends.get(1));
+        if (rejects != null) {
+            Endpoint where = Endpoint.of(rejects);
+            if (rejectsTable != null) {
+                where = where.with("table", Setting.of(rejectsTable, "--rejects-table"));
+            }
+            long most = maxRejects == null
+                    ? Long.MAX_VALUE
+                    : Setting.of(maxRejects, "--max-rejects").number(0, Long.MAX_VALUE);
+            spec = spec.withRejects(where, most);
+        } else if (maxRejects != null || rejectsTable != null) {
+            throw new UsageException("Refused records need a place to go. Add --rejects TARGET.");
+        }
+        running.run(spec, console);
+        return 0;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.engine.Connectors;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * The flags that formats and connectors declare. {@code --NAME} goes to each side that it has an effect on, and {@code
+ * --from-NAME} or {@code --to-NAME} to that side alone.
+ */
+public final class EndpointFlags {
+    private static final String FROM = "--from-";
+    private static final String TO = "--to-";
+    private static final int AFTER_OWN_OPTIONS = 100;
+
+    private final CommandSpec command;
+    private final Map<String, Option> options = new LinkedHashMap<>();
+
+    /** Adds the flags of sources, and of targets too if asked, to a command. */
+    public EndpointFlags(CommandLine parser, boolean withTargets) {
+        command = parser.getCommandSpec();
+        Set<Option> reading = new LinkedHashSet<>(List.of(Option.SCHEMA));
+        Set<Option> writing = new LinkedHashSet<>();
+        for (Connector connector : Connectors.all()) {
+            reading.addAll(connector.readOptions());
+            writing.addAll(withTargets ? connector.writeOptions() : List.of());
+        }
+        if (withTargets) {
+            declare(Option.MODE, "--", true);
+        }
+        for (Option option :
+                Stream.concat(reading.stream(), writing.stream()).distinct().toList()) {
+            boolean isFormat = option.equals(Option.FORMAT);
+            if (!isFormat) {
+                declare(option, "--", true);
+            }
+            if (reading.contains(option) && (isFormat || writing.contains(option))) {
+                declare(option, FROM, isFormat);
+            }
+            if (writing.contains(option) && (isFormat || reading.contains(option))) {
+                declare(option, TO, isFormat);
+            }
+        }
+    }
+
+    /** A source, for a command that has no target. */
+    public Endpoint source(List<String> locations) {
+        return with(with(new Endpoint(locations, Options.NONE), FROM, option -> true), "--", option -> true);
+    }
+
+    /** The source and the target, in that order. */
+    public List<Endpoint> both(List<String> sources, String target) {
+        Endpoint from = with(new Endpoint(sources, Options.NONE), FROM, option -> true);
+        Endpoint to = with(Endpoint.of(target), TO, option -> true);
+        Predicate<Option> reads =
+                option -> option.equals(Option.SCHEMA) || Connectors.of(from).readsWith(from, option);
+        Predicate<Option> writes =
+                option -> option.equals(Option.MODE) || Connectors.of(to).writesWith(to, option);
+        // A flag that neither side takes goes to one that could have, whose refusal says what it does take.
+        Predicate<Option> onlyRead = option ->
+                Connectors.all().stream().noneMatch(any -> any.writeOptions().contains(option));
+        return List.of(
+                with(from, "--", reads.or(writes.negate().and(onlyRead))),
+                with(to, "--", writes.or(reads.negate().and(onlyRead.negate()))));
+    }
+
+    private Endpoint with(Endpoint endpoint, String prefix, Predicate<Option> applies) {
+        Endpoint result = endpoint;
+        for (OptionSpec flag : command.commandLine().getParseResult().matchedOptions()) {
+            String name = flag.longestName();
+            Option option = options.get(name);
+            if (option != null
+                    && name.equals(prefix + option.name())
+                    && applies.test(option)
+                    && result.options().find(option).isEmpty()) {
+                result = result.with(option, Setting.of(flag.getValue(), name));
+            }
+        }
+        return result;
+    }
+
+    private void declare(Option option, String prefix, boolean shown) {
+        String name = prefix + option.name();
+        OptionSpec.Builder flag = OptionSpec.builder(name)
+                .description(option.description().replace("%", "%%"))
+                .hidden(!shown)
+                .order(AFTER_OWN_OPTIONS + options.size());
+        switch (option.arity()) {
+            case FLAG -> flag.type(boolean.class);
+            case ONE -> flag.type(String.class).paramLabel(option.label());
+            case MANY -> flag.type(List.class).auxiliaryTypes(String.class).paramLabel(option.label());
+        }
+        options.put(name, option);
+        command.addOption(flag.build());
+    }
+}

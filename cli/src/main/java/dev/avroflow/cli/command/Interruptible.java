@@ -1,0 +1,45 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.engine.Run;
+import dev.avroflow.report.Report;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a pipeline so that Ctrl-C, or any other request to end, lets it clean up first. */
+public final class Interruptible {
+    private static final int LONGEST_CLEAN_UP_SECONDS = 30;
+
+    /** Lets the main thread close what lies outside the run, and say what happened, before the JVM halts. */
+    private static final int LAST_WORDS_MILLIS = 100;
+
+    private Interruptible() {}
+
+    public static Report execute(Run run) {
+        CountDownLatch ended = new CountDownLatch(1);
+        Thread hook = new Thread(() -> {
+            run.cancel();
+            try {
+                if (ended.await(LONGEST_CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
+                    Thread.sleep(LAST_WORDS_MILLIS);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            return run.execute();
+        } finally {
+            ended.countDown();
+            remove(hook);
+        }
+    }
+
+    private static void remove(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, and ends now that the run has.
+        }
+    }
+}

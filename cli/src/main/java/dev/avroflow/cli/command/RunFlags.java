@@ -1,0 +1,98 @@
+package dev.avroflow.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.console.ProgressBar;
+import dev.avroflow.cli.console.TerminalText;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Setting;
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.error.DataException;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Report;
+import dev.avroflow.storage.StagedFile;
+import dev.avroflow.storage.Storages;
+import dev.avroflow.storage.UnstagedStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The flags that say how a pipeline is run, and the running of it with progress, a summary and a report. */
+public final class RunFlags {
+    @CommandLine.Option(
+            names = "--report",
+            paramLabel = "FILE",
+            order = 30,
+            description = "Write the run's statistics as JSON.")
+    @Nullable
+    String report;
+
+    @CommandLine.Option(
+            names = "--threads",
+            paramLabel = "N",
+            order = 31,
+            description = "The number of workers. Default: one for each core.")
+    @Nullable
+    String threads;
+
+    @CommandLine.Option(
+            names = {"-q", "--quiet"},
+            order = 33,
+            description = "Show neither progress nor a summary.")
+    boolean quiet;
+
+    public RunSettings settings(Console console) {
+        RunSettings settings = console.settings().withElementCount(report != null);
+        return threads == null
+                ? settings
+                : settings.withThreads((int) Setting.of(threads, "--threads").number(1, 1024));
+    }
+
+    public void run(PipelineSpec spec, Console console) throws IOException {
+        // Staged first, so that a report that cannot be written stops the run before anything is committed.
+        try (StagedFile reportFile = stageReport(console)) {
+            Report result;
+            try (ProgressBar bar = new ProgressBar(console)) {
+                result = Interruptible.execute(new Run(
+                        spec, quiet ? settings(console) : settings(console).withProgress(bar)));
+            }
+            if (report != null) {
+                reportFile.stream().write((result.toJson() + "\n").getBytes(UTF_8));
+                reportFile.prepare();
+                reportFile.commit();
+            }
+            if (!quiet) {
+                console.tell(summary(result));
+            }
+        }
+    }
+
+    private StagedFile stageReport(Console console) {
+        if (report == null || report.equals(Endpoint.STANDARD_STREAM)) {
+            return new UnstagedStream(console.out());
+        }
+        try {
+            return Storages.of(report).stageFile(report, Mode.REPLACE);
+        } catch (IOException e) {
+            throw DataException.cannot("write " + report, e);
+        }
+    }
+
+    private static String summary(Report report) {
+        String written = report.targets().stream()
+                .map(target -> TerminalText.count(target.out(), "record") + " to " + target.name())
+                .collect(Collectors.joining(", "));
+        String others = (report.rejected() > 0 ? ", " + report.rejected() + " rejected" : "")
+                + (report.filtered() > 0 ? ", " + report.filtered() + " left out" : "");
+        String read = report.read() == report.written() && others.isEmpty()
+                ? ""
+                : " (" + report.read() + " read" + others + ")";
+        return "Wrote " + written + " in " + BigDecimal.valueOf(report.elapsed().toMillis() / 10, 2) + " s" + read
+                + ".";
+    }
+}

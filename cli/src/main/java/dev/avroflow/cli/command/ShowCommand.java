@@ -1,0 +1,62 @@
+package dev.avroflow.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.console.RecordTable;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.MemoryTarget;
+import dev.avroflow.engine.Run;
+import dev.avroflow.json.JsonLinesFormat;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.PipelineSpec;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import picocli.CommandLine;
+
+/** {@code avroflow show}. */
+@CommandLine.Command(
+        name = "show",
+        customSynopsis = "avroflow show SOURCE... [OPTIONS]",
+        sortOptions = false,
+        description = {
+            "Show the first records as a table.",
+            "",
+            "It shows 20 unless --limit says otherwise. ∅ stands for null.",
+            ""
+        },
+        footer = {"", "Examples:", "  avroflow show orders.avro", "  avroflow show orders.avro --limit 3 --pretty"})
+public final class ShowCommand extends SourceCommand {
+    private static final String DEFAULT_LIMIT = "20";
+
+    @CommandLine.Parameters(paramLabel = "SOURCE", arity = "1..*", hidden = true)
+    List<String> sources = List.of();
+
+    @CommandLine.Option(names = "--pretty", order = 0, description = "Show whole records as indented JSON.")
+    boolean pretty;
+
+    @CommandLine.Mixin
+    StepFlags steps = new StepFlags();
+
+    @Override
+    public int run(Console console) throws IOException {
+        steps.limit = Objects.requireNonNullElse(steps.limit, DEFAULT_LIMIT);
+        PipelineSpec spec = steps.addTo(PipelineSpec.reading(flags().source(sources)));
+        if (pretty) {
+            Endpoint json = Endpoint.of(Endpoint.STANDARD_STREAM).with(JsonLinesFormat.PRETTY, true);
+            Interruptible.execute(new Run(spec.withTarget(json), console.settings()));
+            return 0;
+        }
+        AtomicReference<RecordTable> table = new AtomicReference<>();
+        Destination.Supplied rows = (schema, context) -> {
+            RecordTable begun = new RecordTable(schema);
+            table.set(begun);
+            return MemoryTarget.ofBatches("the table", begun::add);
+        };
+        Interruptible.execute(new Run(spec.withOutput(new PipelineSpec.Output(rows, List.of())), console.settings()));
+        console.print(requireNonNull(table.get()).render(console.outputWidth()));
+        return 0;
+    }
+}

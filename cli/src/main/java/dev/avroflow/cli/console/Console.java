@@ -1,0 +1,103 @@
+package dev.avroflow.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.engine.RunSettings;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Locale;
+
+/** A command's streams. Data goes to the output; messages, always UTF-8 and safe for a terminal, go to the error. */
+public final class Console {
+    private final InputStream in;
+    private final OutputStream out;
+    private final PrintStream error;
+    private final int outputWidth;
+    private final int errorWidth;
+    private volatile boolean pipeClosed;
+
+    /** Each width is that of the stream's terminal, or 0 if it is not one. */
+    public Console(InputStream in, OutputStream out, OutputStream error, int outputWidth, int errorWidth) {
+        this.in = in;
+        this.out = new PipeWatch(out);
+        this.error = new PrintStream(error, true, UTF_8);
+        this.outputWidth = outputWidth;
+        this.errorWidth = errorWidth;
+    }
+
+    /** The process's own streams. The launcher says which are terminals, since Java 17 cannot tell them apart. */
+    public static Console ofProcess() {
+        return new Console(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Integer.getInteger("avroflow.stdout.columns", 0),
+                Integer.getInteger("avroflow.stderr.columns", 0));
+    }
+
+    public InputStream in() {
+        return in;
+    }
+
+    /** Standard output, unbuffered. */
+    public OutputStream out() {
+        return out;
+    }
+
+    public int outputWidth() {
+        return outputWidth;
+    }
+
+    /** Settings for a run on these streams. */
+    public RunSettings settings() {
+        return RunSettings.defaults().withStreams(in, out);
+    }
+
+    /** Writes to standard output. */
+    public void print(String text) throws IOException {
+        out.write(text.getBytes(UTF_8));
+        out.flush();
+    }
+
+    /** Writes a message and a line end to standard error. */
+    public void tell(String message) {
+        error.print(TerminalText.printableLines(message) + "\n");
+    }
+
+    /** Whether the output's reader has gone, as {@code head} does once it has enough. */
+    public boolean isPipeClosed() {
+        return pipeClosed;
+    }
+
+    int errorWidth() {
+        return errorWidth;
+    }
+
+    /** Replaces the last line of the error stream's terminal. */
+    void redraw(String line) {
+        error.print("\r" + line + "\033[K");
+    }
+
+    private final class PipeWatch extends FilterOutputStream {
+        PipeWatch(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(byte[] bytes, int start, int length) throws IOException {
+            try {
+                out.write(bytes, start, length);
+            } catch (IOException e) {
+                pipeClosed =
+                        String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe");
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.avroflow.avro;
+
+import dev.avroflow.avro.binary.DatumEncoders;
+import dev.avroflow.avro.container.Codec;
+import dev.avroflow.avro.container.Header;
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.FileEncoding;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.apache.avro.Schema;
+
+/**
+ * Writes container files. A batch that fills blocks is compressed by its worker. Smaller ones are gathered by the
+ * file's writer, which has them compressed in the background, so that blocks keep their size after a filter too.
+ */
+final class ContainerEncoding implements FileEncoding<ContainerEncoding.Part> {
+    record Compression(Codec codec, int level, int blockSize) {}
+
+    /** Finished blocks, or else a count of records that are encoded but not compressed. */
+    record Part(Bytes bytes, int looseRecords) {}
+
+    private final ValueAction<Bytes> datums;
+    private final Header header;
+    private final boolean writesHeader;
+    private final Compression compression;
+    private final int threads;
+
+    ContainerEncoding(Schema schema, Header header, boolean writesHeader, Compression compression, int threads) {
+        this.datums = DatumEncoders.of(schema);
+        this.header = header;
+        this.writesHeader = writesHeader;
+        this.compression = compression;
+        this.threads = threads;
+    }
+
+    @Override
+    public Encoder<Part> encoder() {
+        Bytes data = new Bytes();
+        Bytes scratch = new Bytes();
+        return (batch, refusals) -> {
+            Bytes blocks = new Bytes(0);
+            int first = 0;
+            while (first < batch.size()) {
+                data.setLength(0);
+                int end = encodeBlock(batch, first, data);
+                if (first == 0 && end == batch.size() && data.length() < compression.blockSize() / 2) {
+                    return new Part(new Bytes(data.length()).put(data), end);
+                }
+                compress(data, scratch);
+                if (first == 0) {
+                    blocks.reserve((int) Math.min(4 << 20, (scratch.length() + 64L) * (batch.size() + end / 4) / end));
+                }
+                header.frame(end - first, scratch.array(), 0, scratch.length(), blocks);
+                first = end;
+            }
+            return new Part(blocks, 0);
+        };
+    }
+
+    @Override
+    public FileWriter<Part> open(OutputStream out) throws IOException {
+        if (writesHeader) {
+            header.writeTo(out);
+        }
+        return new Writer(out);
+    }
+
+    /** Encodes rows until the block is full, taking in a short rest of the batch too. Returns the next row. */
+    private int encodeBlock(Batch batch, int first, Bytes data) {
+        int row = encodeUntil(compression.blockSize(), batch, first, data);
+        boolean shortRest = batch.size() - row < (row - first) / 4;
+        return shortRest ? encodeUntil(compression.blockSize() * 3 / 2, batch, row, data) : row;
+    }
+
+    private int encodeUntil(int size, Batch batch, int first, Bytes data) {
+        Vector columns = batch.columns();
+        int row = first;
+        while (row < batch.size() && data.length() < size) {
+            datums.run(data, columns, row++);
+        }
+        return row;
+    }
+
+    private void compress(Bytes data, Bytes into) throws IOException {
+        into.setLength(0);
+        compression.codec().deflate(data, compression.level(), into);
+    }
+
+    private final class Writer implements FileWriter<Part> {
+        /** Keeps records of no bytes well within what readers accept in one block. */
+        private static final int MOST_LOOSE_RECORDS = 1 << 20;
+
+        private final OutputStream out;
+        private final Queue<CompletableFuture<Bytes>> queued = new ArrayDeque<>();
+        private Bytes loose = new Bytes();
+        private int looseRecords;
+
+        Writer(OutputStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(Part part) throws IOException {
+            if (part.looseRecords() > 0) {
+                loose.put(part.bytes());
+                looseRecords += part.looseRecords();
+                if (loose.length() >= compression.blockSize()
+                        || (loose.length() == 0 && looseRecords >= MOST_LOOSE_RECORDS)) {
+                    queueLoose();
+                }
+            } else if (part.bytes().length() > 0) {
+                queueLoose();
+                queued.add(CompletableFuture.completedFuture(part.bytes()));
+            }
+            while (!queued.isEmpty()
+                    && (queued.size() > threads || queued.element().isDone())) {
+                queued.remove().join().writeTo(out);
+            }
+        }
+
+        @Override
+        public void finish() throws IOException {
+            for (CompletableFuture<Bytes> blocks : queued) {
+                blocks.join().writeTo(out);
+            }
+            if (looseRecords > 0) {
+                toBlock(loose, looseRecords).writeTo(out);
+            }
+        }
+
+        private void queueLoose() {
+            Bytes data = loose;
+            int records = looseRecords;
+            if (records > 0) {
+                queued.add(CompletableFuture.supplyAsync(() -> toBlock(data, records)));
+                loose = new Bytes();
+                looseRecords = 0;
+            }
+        }
+
+        private Bytes toBlock(Bytes data, int records) {
+            Bytes stored = new Bytes();
+            try {
+                compress(data, stored);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            Bytes block = new Bytes(stored.length() + 64);
+            header.frame(records, stored.array(), 0, stored.length(), block);
+            return block;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.avroflow.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.avro.container.BlockReader;
+import dev.avroflow.avro.container.Codec;
+import dev.avroflow.avro.container.Header;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Conformed;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.MergedFiles;
+import dev.avroflow.connector.Source;
+import dev.avroflow.convert.BatchConversion;
+import dev.avroflow.convert.Rules;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** Avro's object container file. */
+public final class ContainerFormat implements Format {
+    public static final Option CODEC = Option.value(
+            "codec", "CODEC", "The compression: snappy (the default), null, deflate, zstandard, bzip2 or xz.");
+    public static final Option LEVEL = Option.value("level", "N", "The codec's compression level.");
+    public static final Option BLOCK_SIZE =
+            Option.value("block-size", "SIZE", "The bytes in an Avro block before compression. Default: 64K.");
+    public static final Option METADATA = Option.values("meta", "KEY=VALUE", "An entry for the file's metadata.");
+
+    @Override
+    public String name() {
+        return "avro";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("avro");
+    }
+
+    @Override
+    public boolean recognises(byte[] head) {
+        return Header.recognises(head);
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return ReadLimits.OPTIONS;
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return List.of(CODEC, LEVEL, BLOCK_SIZE, METADATA);
+    }
+
+    @Override
+    public Source read(List<InputFile> files, Options options, Context context) {
+        ReadLimits limits = ReadLimits.of(options);
+        DecoderCache decoders = new DecoderCache();
+        Map<String, Schema> schemas = new HashMap<>();
+        List<MergedFiles.Part> containers = new ArrayList<>();
+        for (InputFile file : files) {
+            Header header = Header.read(file, limits);
+            header.codec(file);
+            Schema rows = schemas.computeIfAbsent(header.schemaJson(), json -> Schemas.asRows(header.schema(file)));
+            Header kept = header.withOnly(Header.CODEC);
+            containers.add(new MergedFiles.Part(
+                    file, rows, needed -> new ContainerSplits(file, kept, decoders.of(rows, needed), limits)));
+        }
+        return new MergedFiles(containers, options, Rules.READER_SCHEMA, context);
+    }
+
+    @Override
+    public FileEncoding<?> write(Schema schema, Options options, Context context) {
+        Codec codec = options.find(CODEC).map(ContainerFormat::codec).orElse(Codec.SNAPPY);
+        Header header = Header.create(Schemas.asTopLevel(schema).toString(), codec, metadata(options));
+        return new ContainerEncoding(schema, header, true, compression(codec, options), context.threads());
+    }
+
+    @Override
+    public FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context)
+            throws IOException {
+        Header header = Header.read(existing, ReadLimits.DEFAULT);
+        Codec codec = header.codec(existing);
+        options.find(CODEC).filter(given -> codec(given) != codec).ifPresent(given -> {
+            throw given.error(existing.name() + " is compressed with " + codec + ", and a file has one codec.");
+        });
+        options.find(METADATA).ifPresent(given -> {
+            throw given.error("the metadata of " + existing.name() + " cannot change when appending to it.");
+        });
+        // Records after a damaged block would be out of every reader's reach.
+        try (BlockReader blocks = new BlockReader(existing, header, ReadLimits.DEFAULT)) {
+            Bytes buffer = new Bytes();
+            while (blocks.next(buffer) != null) {
+                buffer.setLength(0);
+            }
+        }
+        Schema stored = Schemas.asRows(header.schema(existing));
+        BatchConversion conversion = Conformed.plan(
+                "What is to be appended to " + existing.name(), schema, stored, Rules.KEEP_FIELDS, Projection.ALL);
+        return new ContainerEncoding(stored, header, false, compression(codec, options), context.threads())
+                .after(conversion::apply);
+    }
+
+    private static Codec codec(Setting name) {
+        return switch (name.text().toLowerCase(Locale.ROOT)) {
+            case "zstd" -> Codec.ZSTANDARD;
+            case "none", "uncompressed" -> Codec.NULL;
+            default -> name.choice(Codec.class);
+        };
+    }
+
+    private static ContainerEncoding.Compression compression(Codec codec, Options options) {
+        return new ContainerEncoding.Compression(
+                codec,
+                options.find(LEVEL).map(codec::level).orElse(codec.defaultLevel()),
+                options.find(BLOCK_SIZE)
+                        .map(size -> (int) size.byteSize(32, 128 << 20))
+                        .orElse(64 << 10));
+    }
+
+    private static Map<String, byte[]> metadata(Options options) {
+        Map<String, byte[]> metadata = new LinkedHashMap<>();
+        options.find(METADATA)
+                .ifPresent(given -> given.pairs().forEach((key, value) -> {
+                    if (key.startsWith(Header.RESERVED_PREFIX)) {
+                        throw value.error(
+                                "keys that start with 'avro.' are reserved. Give '" + key + "' another name.");
+                    }
+                    metadata.put(key, value.text().getBytes(UTF_8));
+                }));
+        return metadata;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.avroflow.avro;
+
+import dev.avroflow.avro.binary.DatumDecoder;
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.avro.container.Block;
+import dev.avroflow.avro.container.BlockReader;
+import dev.avroflow.avro.container.Codec;
+import dev.avroflow.avro.container.Header;
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.Split;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.error.DataException;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a container into splits of whole blocks. Only framing is read here; the workers inflate and decode. */
+final class ContainerSplits implements Splits {
+    private static final int SPLIT_BYTES = 256 << 10;
+
+    /** Room for the block that crosses the end of a split. */
+    private static final int OVERHANG = 80 << 10;
+
+    private final InputFile file;
+    private final Codec codec;
+    private final DatumDecoder decoder;
+    private final ReadLimits limits;
+    private final BlockReader reader;
+    private long counted;
+    private @Nullable DataException damage;
+
+    ContainerSplits(InputFile file, Header header, DatumDecoder decoder, ReadLimits limits) {
+        this.file = file;
+        this.codec = header.codec(file);
+        this.decoder = decoder;
+        this.limits = limits;
+        this.reader = new BlockReader(file, header, limits);
+    }
+
+    @Override
+    public @Nullable Split next() {
+        long left = file.length() < 0 ? Long.MAX_VALUE : Math.max(0, file.length() - reader.offset());
+        Bytes stored = new Bytes((int) Math.min(left, SPLIT_BYTES + OVERHANG));
+        List<Block> blocks = new ArrayList<>();
+        try {
+            Block block;
+            while (damage == null && stored.length() < SPLIT_BYTES && (block = reader.next(stored)) != null) {
+                blocks.add(block);
+            }
+        } catch (DataException e) {
+            // The sound blocks before it come first: a limit may end the run there.
+            damage = e;
+        }
+        if (blocks.isEmpty()) {
+            if (damage != null) {
+                throw damage;
+            }
+            return null;
+        }
+        long size = reader.offset() - counted;
+        counted += size;
+        Split split = (batches, refusals) -> read(blocks, stored, batches, refusals);
+        return split.sized(size);
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+
+    private void read(List<Block> blocks, Bytes stored, Consumer<Batch> batches, Refusals refusals) {
+        int next = 0;
+        while (next < blocks.size()) {
+            long recordsBefore = blocks.get(next).recordsBefore();
+            Bytes heap =
+                    codec == Codec.NULL ? stored : new Bytes(heapSize(blocks.subList(next, blocks.size()), stored));
+            List<RecordRuns.Run> runs = new ArrayList<>();
+            do {
+                runs.add(inflate(blocks.get(next++), stored, heap));
+            } while (next < blocks.size() && (codec == Codec.NULL || heap.length() < Batch.TARGET_BYTES));
+            new RecordRuns(decoder, file.name(), recordsBefore, heap, limits, batches, refusals).decode(runs);
+        }
+    }
+
+    private int heapSize(List<Block> blocks, Bytes stored) {
+        long size = 0;
+        for (int i = 0; i < blocks.size() && size < Batch.TARGET_BYTES; i++) {
+            size += codec.inflatedSize(
+                    stored.array(), blocks.get(i).start(), blocks.get(i).length());
+        }
+        return size > limits.blockSize() ? 0 : (int) size;
+    }
+
+    private RecordRuns.Run inflate(Block block, Bytes stored, Bytes heap) {
+        int start = block.start();
+        int end = start + block.length();
+        if (codec != Codec.NULL) {
+            start = heap.length();
+            if (block.records() > 0 || block.length() > 0) {
+                block.inflate(file.name(), codec, stored, heap, limits);
+            }
+            end = heap.length();
+        }
+        return new RecordRuns.Run(start, end, block.records(), problem -> block.damaged(file.name(), problem));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.avroflow.avro;
+
+import dev.avroflow.avro.binary.DatumEncoders;
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.MergedFiles;
+import dev.avroflow.connector.RowEncoding;
+import dev.avroflow.connector.Source;
+import dev.avroflow.convert.Rules;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.storage.InputFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Avro's binary encoding with no container: records back to back, to be read with the schema that wrote them. */
+public sealed class DatumFormat implements Format permits SingleObjectFormat {
+    public static final Option WRITER_SCHEMA = Option.value(
+            "writer-schema", "SCHEMA", "The schema that datums or messages were written with, if --schema is another.");
+
+    @Override
+    public String name() {
+        return "datum";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("datum");
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return Stream.concat(Stream.of(WRITER_SCHEMA), ReadLimits.OPTIONS.stream())
+                .toList();
+    }
+
+    /** What stands before each datum of the top-level schema. */
+    public byte[] prefix(Schema schema) {
+        return new byte[0];
+    }
+
+    @Override
+    public Source read(List<InputFile> files, Options options, Context context) {
+        Schema written = options.find(WRITER_SCHEMA)
+                .or(() -> options.find(Option.SCHEMA))
+                .map(context::schema)
+                .orElseThrow(() -> new UsageException(
+                        files.get(0).name() + " does not hold its schema. Give the one that wrote it with --schema."));
+        Schema rows = Schemas.asRows(written);
+        byte[] prefix = prefix(written);
+        ReadLimits limits = ReadLimits.of(options);
+        DecoderCache decoders = new DecoderCache();
+        List<MergedFiles.Part> parts = new ArrayList<>();
+        for (InputFile file : files) {
+            parts.add(new MergedFiles.Part(
+                    file, rows, needed -> new DatumSplits(file, prefix, decoders.of(rows, needed), limits)));
+        }
+        return new MergedFiles(parts, options, Rules.READER_SCHEMA, context);
+    }
+
+    @Override
+    public FileEncoding<?> write(Schema schema, Options options, Context context) {
+        ValueAction<Bytes> datum = DatumEncoders.of(schema);
+        byte[] prefix = prefix(Schemas.asTopLevel(schema));
+        return RowEncoding.of((out, columns, row) -> {
+            int start = out.length();
+            datum.run(out.put(prefix), columns, row);
+            if (out.length() == start) {
+                throw new ValueException(
+                        null, "the record takes no bytes, so it would be lost", "Write a container file.");
+            }
+        });
+    }
+}

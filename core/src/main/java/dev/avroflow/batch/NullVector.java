@@ -1,0 +1,19 @@
+package dev.avroflow.batch;
+
+/** Values of the type null. It also stands in for a field that was left unread. */
+public final class NullVector extends Vector {
+    public NullVector(int capacity) {
+        super(capacity);
+        setAllNull();
+    }
+
+    @Override
+    void resize(int capacity) {
+        setAllNull();
+    }
+
+    @Override
+    Vector gatherValues(int[] rows, int count) {
+        return new NullVector(count);
+    }
+}

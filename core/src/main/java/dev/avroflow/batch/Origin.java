@@ -1,0 +1,40 @@
+package dev.avroflow.batch;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where the rows of a batch were read, so that a refused one can be named and handed back as it came in. */
+public interface Origin {
+    /** The file or table, without credentials. */
+    String source();
+
+    /** What {@link #position} counts: "record", "line" or "row". */
+    String unit();
+
+    /** The place in the source, counted from 1, of the batch's row as it was read. */
+    long position(int row);
+
+    /** The record as it came in, or null if the batch that was read holds it whole. */
+    default @Nullable String text(int row) {
+        return null;
+    }
+
+    /** Consecutive records, of which the first has {@code recordsBefore} before it. */
+    static Origin records(String source, long recordsBefore) {
+        return new Origin() {
+            @Override
+            public String source() {
+                return source;
+            }
+
+            @Override
+            public String unit() {
+                return "record";
+            }
+
+            @Override
+            public long position(int row) {
+                return recordsBefore + row + 1;
+            }
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package dev.avroflow.batch;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Takes the rows that cannot go on. Whoever reports a row here leaves it out and carries on with the others. */
+@FunctionalInterface
+public interface Refusals {
+    /** Fails at the first refusal. */
+    Refusals FAIL = (batch, row, why) -> {
+        throw failure(batch, row, why);
+    };
+
+    /** Reports a row. This throws if the run is to end for it. */
+    void refuse(Batch batch, int row, ValueException why);
+
+    /** Reports the rows of the map in their order, and returns the batch without them. */
+    default Batch refuseAll(Batch batch, Map<Integer, ValueException> refused) {
+        if (refused.isEmpty()) {
+            return batch;
+        }
+        BitSet dropped = new BitSet();
+        new TreeMap<>(refused).forEach((row, why) -> {
+            refuse(batch, row, why);
+            dropped.set(row);
+        });
+        return batch.without(dropped);
+    }
+
+    /** The error that ends a run for a refused row: its source, position, field, value and remedy. */
+    static DataException failure(Batch batch, int row, ValueException why) {
+        Origin origin = batch.origin();
+        String field = why.path().isEmpty() ? "" : ", field " + why.path();
+        return new DataException(
+                origin.source() + ", " + origin.unit() + " " + origin.position(batch.rowAsRead(row)) + field + ": "
+                        + why.getMessage(),
+                why);
+    }
+}

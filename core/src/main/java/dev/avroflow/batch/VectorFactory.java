@@ -1,0 +1,123 @@
+package dev.avroflow.batch;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Makes empty vectors for one schema. It is planned once, and may be shared between threads. */
+public final class VectorFactory {
+    private static final VectorFactory UNREAD = of(Schemas.NULL);
+    private static final VectorFactory KEYS = of(Schema.create(Schema.Type.STRING));
+
+    private enum Shape {
+        NULL,
+        LONG,
+        DOUBLE,
+        BYTES,
+        RECORD,
+        LIST,
+        UNION
+    }
+
+    private final Shape shape;
+    private final List<VectorFactory> parts = new ArrayList<>();
+
+    private VectorFactory(Shape shape) {
+        this.shape = shape;
+    }
+
+    public static VectorFactory of(Schema schema) {
+        return of(schema, Projection.ALL);
+    }
+
+    /** A factory that gives the fields outside the projection a {@link NullVector}. */
+    public static VectorFactory of(Schema schema, Projection needed) {
+        return plan(schema, needed, new IdentityHashMap<>());
+    }
+
+    /** A vector with a heap of its own. */
+    public Vector create(int capacity) {
+        return create(capacity, new Bytes());
+    }
+
+    /** A vector whose text, at any depth, lies in the given heap. */
+    public Vector create(int capacity, Bytes heap) {
+        return switch (shape) {
+            case NULL -> new NullVector(capacity);
+            case LONG -> new LongVector(capacity);
+            case DOUBLE -> new DoubleVector(capacity);
+            case BYTES -> new BytesVector(capacity, heap);
+            case RECORD -> {
+                Vector[] fields = new Vector[parts.size()];
+                for (int i = 0; i < fields.length; i++) {
+                    fields[i] = parts.get(i).create(capacity, heap);
+                }
+                yield new RecordVector(capacity, fields);
+            }
+            case LIST -> new ListVector(new long[capacity], child(0, capacity, heap));
+            case UNION -> {
+                Child[] branches = new Child[parts.size()];
+                for (int i = 0; i < branches.length; i++) {
+                    branches[i] = child(i, capacity, heap);
+                }
+                yield new UnionVector(new long[capacity], branches);
+            }
+        };
+    }
+
+    /** The number of vectors that each row takes a place in, leaving out items and branches. */
+    public int width() {
+        return shape == Shape.RECORD
+                ? Math.max(1, parts.stream().mapToInt(VectorFactory::width).sum())
+                : 1;
+    }
+
+    // Starting at a share of the parent's size keeps deep and sparse types small.
+    private Child child(int part, int capacity, Bytes heap) {
+        return new Child(parts.get(part), capacity / (2 * parts.size()), heap);
+    }
+
+    private static VectorFactory plan(Schema schema, Projection needed, IdentityHashMap<Schema, VectorFactory> whole) {
+        ValueType type = ValueType.of(schema);
+        return switch (type.value().getType()) {
+            case NULL -> new VectorFactory(Shape.NULL);
+            case BOOLEAN, INT, LONG, ENUM -> new VectorFactory(Shape.LONG);
+            case FLOAT, DOUBLE -> new VectorFactory(Shape.DOUBLE);
+            case STRING, BYTES, FIXED -> new VectorFactory(Shape.BYTES);
+            case RECORD -> planRecord(type.value(), needed, whole);
+            case ARRAY -> new VectorFactory(Shape.LIST).with(plan(type.element(), needed, whole));
+            case MAP ->
+                new VectorFactory(Shape.LIST)
+                        .with(new VectorFactory(Shape.RECORD).with(KEYS).with(plan(type.element(), needed, whole)));
+            case UNION -> {
+                VectorFactory union = new VectorFactory(Shape.UNION);
+                type.branches().forEach(branch -> union.with(plan(branch, needed, whole)));
+                yield union;
+            }
+        };
+    }
+
+    private static VectorFactory planRecord(
+            Schema schema, Projection needed, IdentityHashMap<Schema, VectorFactory> whole) {
+        VectorFactory record = new VectorFactory(Shape.RECORD);
+        VectorFactory known = needed.isAll() ? whole.putIfAbsent(schema, record) : null;
+        if (known != null) {
+            return known;
+        }
+        for (Schema.Field field : schema.getFields()) {
+            Projection within = needed.field(field.name());
+            record.with(within == null ? UNREAD : plan(field.schema(), within, whole));
+        }
+        return record;
+    }
+
+    private VectorFactory with(VectorFactory part) {
+        parts.add(part);
+        return this;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.avroflow.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.error.ValueException;
+import java.util.HexFormat;
+
+/** Checks UTF-8 where it lies, without decoding it. */
+public final class Utf8 {
+    private Utf8() {}
+
+    /** Whether the range is well-formed. The array must have {@link Bytes#SLACK} bytes after it. */
+    public static boolean isValid(byte[] bytes, int start, int length) {
+        int at = start;
+        int end = start + length;
+        long seen = 0;
+        for (; end - at >= 8; at += 8) {
+            seen |= Words.getLong(bytes, at);
+        }
+        seen |= Words.getLong(bytes, at) & Words.firstBytes(end - at);
+        return (seen & Words.HIGH_BITS) == 0 || isValidBeyondAscii(bytes, start, end);
+    }
+
+    /** The refusal for a range that is not well-formed. */
+    public static ValueException invalid(byte[] bytes, int start, int length) {
+        return new ValueException(
+                HexFormat.ofDelimiter(" ").formatHex(bytes, start, start + Math.min(length, 48)),
+                "(in hex) is not UTF-8 text",
+                "Read the field as bytes, or mend the program that wrote it.");
+    }
+
+    /** Encodes text, refusing the unpaired surrogates that {@code getBytes} would turn into question marks. */
+    public static byte[] encode(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                if (text.codePointAt(i) < Character.MIN_SUPPLEMENTARY_CODE_POINT) {
+                    throw new ValueException(text, "holds half of a surrogate pair", "Mend the text at its source.");
+                }
+                i++;
+            }
+        }
+        return bytes;
+    }
+
+    // The ranges are those of table 3-7 in the Unicode standard.
+    private static boolean isValidBeyondAscii(byte[] bytes, int start, int end) {
+        int at = start;
+        while (true) {
+            long word = Words.getLong(bytes, at);
+            int ascii = Words.firstFlagged(word & Words.HIGH_BITS);
+            at += ascii;
+            if (at >= end) {
+                return true;
+            }
+            if (ascii == 8) {
+                continue;
+            }
+            int sequence = Words.getInt(bytes, at);
+            int first = sequence & 0xff;
+            int second = (sequence >> 8) & 0xff;
+            if ((sequence & 0xc0e0) == 0x80c0 && first >= 0xc2) {
+                at += 2;
+            } else if ((sequence & 0xc0c0f0) == 0x8080e0
+                    && (first != 0xe0 || second >= 0xa0)
+                    && (first != 0xed || second < 0xa0)) {
+                at += 3;
+            } else if ((sequence & 0xc0c0c0f8) == 0x808080f0
+                    && first <= 0xf4
+                    && (first != 0xf0 || second >= 0x90)
+                    && (first != 0xf4 || second < 0x90)) {
+                at += 4;
+            } else {
+                return false;
+            }
+            if (at > end) {
+                return false;
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.avroflow.config;
+
+/** What to do with a target that exists. */
+public enum Mode {
+    CREATE,
+    REPLACE,
+    APPEND,
+    UPSERT;
+
+    public static Mode of(Options options) {
+        return options.choice(Option.MODE, CREATE);
+    }
+}

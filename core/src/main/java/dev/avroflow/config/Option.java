@@ -1,0 +1,37 @@
+package dev.avroflow.config;
+
+/**
+ * An option of a source or target. Formats and connectors declare theirs once; the command line's flags and the
+ * pipeline file's keys follow from that. Options of one name must be one constant.
+ *
+ * @param name in kebab case: the flag without its dashes
+ * @param label what to call the value in help, such as NAME; empty for a flag
+ */
+public record Option(String name, String label, Arity arity, String description) {
+    public static final Option FORMAT = value("format", "FORMAT", "The format, where the extension does not say it.");
+    public static final Option SCHEMA = value(
+            "schema",
+            "SCHEMA",
+            "The Avro schema that records must have: a reader schema for Avro, the types for other sources.");
+    public static final Option MODE =
+            value("mode", "MODE", "create (the default: refuse an existing target), replace, append or upsert.");
+
+    /** How many values an option takes. */
+    public enum Arity {
+        FLAG,
+        ONE,
+        MANY
+    }
+
+    public static Option value(String name, String label, String description) {
+        return new Option(name, label, Arity.ONE, description);
+    }
+
+    public static Option values(String name, String label, String description) {
+        return new Option(name, label, Arity.MANY, description);
+    }
+
+    public static Option flag(String name, String description) {
+        return new Option(name, "", Arity.FLAG, description);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.avroflow.config;
+
+import dev.avroflow.error.Suggestions;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The options given for one source or target, by name. */
+public record Options(Map<String, Setting> given) {
+    public static final Options NONE = new Options(Map.of());
+
+    public Options {
+        given = Collections.unmodifiableMap(new LinkedHashMap<>(given));
+    }
+
+    public Optional<Setting> find(Option option) {
+        return Optional.ofNullable(given.get(option.name())).filter(setting -> !setting.isNull());
+    }
+
+    public Optional<String> text(Option option) {
+        return find(option).map(Setting::text);
+    }
+
+    public boolean flag(Option option) {
+        return find(option).map(Setting::flag).orElse(false);
+    }
+
+    public <E extends Enum<E>> E choice(Option option, E otherwise) {
+        return find(option)
+                .map(setting -> setting.choice(otherwise.getDeclaringClass()))
+                .orElse(otherwise);
+    }
+
+    public Options with(Option option, Object value) {
+        return with(option.name(), value);
+    }
+
+    public Options with(String name, Object value) {
+        Map<String, Setting> more = new LinkedHashMap<>(given);
+        more.put(name, Setting.of(value, name));
+        return new Options(more);
+    }
+
+    /** Refuses any option that would have no effect on {@code subject}, such as "a csv target". */
+    public void allowOnly(Collection<Option> accepted, String subject) {
+        List<String> names = accepted.stream().map(Option::name).distinct().toList();
+        given.forEach((name, setting) -> {
+            if (!names.contains(name)) {
+                throw setting.error(
+                        "'" + name + "' is not an option of " + subject + ". " + Suggestions.didYouMean(name, names));
+            }
+        });
+    }
+}

@@ -1,0 +1,186 @@
+package dev.avroflow.config;
+
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.UsageException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A piece of configuration (nothing, text, a list or a map) that knows where it was written. */
+public final class Setting {
+    private final @Nullable Object content;
+    private final String place;
+
+    private Setting(@Nullable Object content, String place) {
+        this.content = content;
+        this.place = place;
+    }
+
+    /**
+     * Wraps maps and lists, at any depth, and takes anything else as text. Settings within keep their own place.
+     *
+     * @param place starts each error about the setting: {@code pipeline.yaml:3:7} or {@code --where}
+     */
+    public static Setting of(@Nullable Object value, String place) {
+        if (value instanceof Setting setting) {
+            return setting;
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<String, Setting> entries = new LinkedHashMap<>();
+            map.forEach((key, entry) -> entries.put(String.valueOf(key), of(entry, place)));
+            return new Setting(Collections.unmodifiableMap(entries), place);
+        }
+        if (value instanceof Collection<?> items) {
+            return new Setting(items.stream().map(item -> of(item, place)).toList(), place);
+        }
+        return new Setting(value == null ? null : value.toString(), place);
+    }
+
+    public String place() {
+        return place;
+    }
+
+    public boolean isNull() {
+        return content == null;
+    }
+
+    public boolean isMap() {
+        return content instanceof Map;
+    }
+
+    public boolean isList() {
+        return content instanceof List;
+    }
+
+    public String text() {
+        if (content instanceof String text) {
+            return text;
+        }
+        throw error("expected a single value, but found " + describe() + ".");
+    }
+
+    public long number(long least, long most) {
+        try {
+            long number = Long.parseLong(text().strip().replace("_", ""));
+            if (number >= least && number <= most) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            throw error("'" + text() + "' is not a whole number.");
+        }
+        throw error(text() + " is out of range. Give "
+                + (most == Long.MAX_VALUE ? least + " or more." : "a number from " + least + " to " + most + "."));
+    }
+
+    /** A number of bytes, with an optional unit K, M, G or T, each 1,024 times the one before. */
+    public long byteSize(long least, long most) {
+        Matcher size = Pattern.compile("(?i)\\s*(\\d{1,15}(?:\\.\\d+)?)\\s*(?:([KMGT])i?)?B?\\s*")
+                .matcher(text());
+        if (!size.matches()) {
+            throw error("'" + text() + "' is not a size. Write it as 65536, 64K, 128MB or 2G.");
+        }
+        int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
+        double bytes = Double.parseDouble(size.group(1)) * (1L << (10 * power));
+        if (bytes < least || bytes > most) {
+            throw error(text() + " is out of range. Give a size from " + least + " to " + most + " bytes.");
+        }
+        return (long) bytes;
+    }
+
+    public boolean flag() {
+        return switch (text().strip().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw error("'" + text() + "' is neither true nor false.");
+        };
+    }
+
+    /** The constant that the text names, in any letter case and with hyphens for underscores. */
+    public <E extends Enum<E>> E choice(Class<E> type) {
+        Map<String, E> choices = new LinkedHashMap<>();
+        for (E constant : type.getEnumConstants()) {
+            choices.put(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'), constant);
+        }
+        E chosen = choices.get(text().strip().toLowerCase(Locale.ROOT));
+        if (chosen == null) {
+            throw error("'" + text() + "' is not known. " + Suggestions.didYouMean(text(), choices.keySet()));
+        }
+        return chosen;
+    }
+
+    /** A list's items. A single value counts as a list of one, and nothing as an empty list. */
+    @SuppressWarnings("unchecked")
+    public List<Setting> items() {
+        return content == null ? List.of() : isList() ? (List<Setting>) content : List.of(this);
+    }
+
+    /** Names given as a list, with commas between them, or both. */
+    public List<String> names() {
+        return items().stream()
+                .flatMap(item -> Arrays.stream(item.text().split(",")))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    /** A map's entries, in the order written. */
+    @SuppressWarnings("unchecked")
+    public Map<String, Setting> entries() {
+        if (content instanceof Map) {
+            return (Map<String, Setting>) content;
+        }
+        throw error("expected names with values, but found " + describe() + ".");
+    }
+
+    /** A map's entries, or those of a list of {@code key=value}. */
+    public Map<String, Setting> pairs() {
+        if (isMap()) {
+            return entries();
+        }
+        Map<String, Setting> pairs = new LinkedHashMap<>();
+        for (Setting item : items()) {
+            String[] pair = item.text().split("=", 2);
+            if (pair.length < 2 || pair[0].isEmpty()) {
+                throw item.error("'" + item.text() + "' is not of the form name=value.");
+            }
+            pairs.put(pair[0], of(pair[1], item.place));
+        }
+        return pairs;
+    }
+
+    /** A map's entry, unless it is absent or empty. */
+    public Optional<Setting> find(String key) {
+        return Optional.ofNullable(entries().get(key)).filter(entry -> !entry.isNull());
+    }
+
+    public Setting require(String key) {
+        return find(key).orElseThrow(() -> error("'" + key + "' is missing."));
+    }
+
+    /** Refuses a map with any other key. */
+    public Setting allowOnly(String... keys) {
+        List<String> allowed = List.of(keys);
+        entries().forEach((key, entry) -> {
+            if (!allowed.contains(key)) {
+                throw entry.error("'" + key + "' is not known here. " + Suggestions.didYouMean(key, allowed));
+            }
+        });
+        return this;
+    }
+
+    public UsageException error(String message) {
+        return new UsageException(place + ": " + message);
+    }
+
+    private String describe() {
+        return content == null ? "nothing" : isMap() ? "a map" : isList() ? "a list" : "'" + content + "'";
+    }
+}

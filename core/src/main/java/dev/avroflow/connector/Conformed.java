@@ -1,0 +1,81 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.convert.BatchConversion;
+import dev.avroflow.convert.Mismatch;
+import dev.avroflow.convert.Rules;
+import dev.avroflow.error.DataException;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import java.io.IOException;
+import org.apache.avro.Schema;
+
+/** A source whose records are converted to another schema as they are read. */
+public final class Conformed implements Source {
+    private final Source source;
+    private final Schema schema;
+    private final Rules rules;
+
+    private Conformed(Source source, Schema schema, Rules rules) {
+        this.source = source;
+        this.schema = schema;
+        this.rules = rules;
+    }
+
+    /** The source with the schema. It is refused at once if none of its records could have that schema. */
+    public static Source to(Schema schema, Source source, Rules rules) {
+        if (source.schema().toString().equals(schema.toString())) {
+            return source;
+        }
+        plan(source.name(), source.schema(), schema, rules, Projection.ALL);
+        return new Conformed(source, schema, rules);
+    }
+
+    /** Plans a conversion, naming the subject if the schemas do not match. */
+    public static BatchConversion plan(String subject, Schema from, Schema to, Rules rules, Projection needed) {
+        try {
+            return new BatchConversion(from, to, rules, needed);
+        } catch (Mismatch e) {
+            throw new DataException(
+                    subject + " does not fit the schema "
+                            + Schemas.asTopLevel(to).getFullName() + ": " + e.getMessage(),
+                    e);
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public String name() {
+        return source.name();
+    }
+
+    @Override
+    public Splits read(Projection needed) throws IOException {
+        BatchConversion conversion = plan(name(), source.schema(), schema, rules, needed);
+        return source.read(conversion.needs()).map(conversion::apply);
+    }
+
+    @Override
+    public long size() {
+        return source.size();
+    }
+
+    @Override
+    public boolean isGuess() {
+        return source.isGuess();
+    }
+
+    @Override
+    public Source settled() throws IOException {
+        Source settled = source.settled();
+        return settled == source ? this : to(schema, settled, rules);
+    }
+
+    @Override
+    public void close() throws IOException {
+        source.close();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** A kind of location, such as databases, found by {@link java.util.ServiceLoader}. Files are the fallback. */
+public interface Connector {
+    /** Whether the endpoint is this connector's. It must answer without loading a driver. */
+    boolean handles(Endpoint endpoint);
+
+    /** Every option that a source may take, besides {@code schema}. */
+    List<Option> readOptions();
+
+    /** Every option that a target may take, besides {@code mode}. */
+    List<Option> writeOptions();
+
+    /** Whether the option has an effect on this source: it decides which side a flag goes to. */
+    default boolean readsWith(Endpoint endpoint, Option option) {
+        return readOptions().contains(option);
+    }
+
+    /** Whether the option has an effect on this target. */
+    default boolean writesWith(Endpoint endpoint, Option option) {
+        return writeOptions().contains(option);
+    }
+
+    /** Opens a source. If the option {@code schema} is given and the source has another, the engine converts. */
+    Source read(Endpoint endpoint, Context context) throws IOException;
+
+    /**
+     * Begins a target.
+     *
+     * @param defaultName what to call a table, unless an option names it
+     */
+    Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException;
+
+    /** The statements that {@link #write} would run to make room for the schema. Nothing is changed. */
+    default List<String> definitions(Endpoint endpoint, Schema schema, String defaultName, Context context)
+            throws IOException {
+        return List.of();
+    }
+}

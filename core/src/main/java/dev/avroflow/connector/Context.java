@@ -1,0 +1,46 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.storage.InputFile;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+
+/** What a run offers to its sources, steps and targets. It may be used from any thread. */
+public interface Context {
+    /** The location with a relative path resolved against the pipeline's folder. */
+    String resolve(String location);
+
+    /** The files that a file, folder, glob, URL or {@code -} stands for, in order. It fails if there are none. */
+    List<InputFile> files(String location);
+
+    /** The file itself or, for a pipe, a copy of it that lasts as long as the run. */
+    InputFile rereadable(InputFile file);
+
+    /** The schema that a setting gives: JSON in place, or the location of a schema file or a data file. */
+    Schema schema(Setting reference);
+
+    /** The pipeline's parameters, to be bound as {@code :name} and never spliced into text. */
+    Map<String, Setting> parameters();
+
+    /** The number of workers. Results must not depend on it. */
+    int threads();
+
+    /** The bytes that a step may hold before it spills to {@link #scratchFolder}. */
+    long memoryBudget();
+
+    /** A private folder that is deleted when the run ends. */
+    Path scratchFolder();
+
+    /** Whether refused records are collected. Otherwise the first one ends the run. */
+    boolean collectsRejects();
+
+    /** Where data for the location {@code -} goes. */
+    OutputStream standardOutput();
+
+    /** One resource for each key, such as the connection of several targets. It is closed when the run ends. */
+    <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> opener);
+}

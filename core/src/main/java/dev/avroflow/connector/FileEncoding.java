@@ -1,0 +1,46 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.BiFunction;
+
+/**
+ * How batches of one schema become the bytes of files.
+ *
+ * @param <P> an encoded batch, which may go to any of the files, or be dropped
+ */
+public interface FileEncoding<P> {
+    /** A new encoder, for one worker. */
+    Encoder<P> encoder();
+
+    /** Begins a file. The stream is buffered, and the caller closes it. */
+    FileWriter<P> open(OutputStream out) throws IOException;
+
+    /** This encoding with each batch changed first, on the workers. */
+    default FileEncoding<P> after(BiFunction<Batch, Refusals, Batch> change) {
+        FileEncoding<P> encoding = this;
+        return new FileEncoding<>() {
+            @Override
+            public Encoder<P> encoder() {
+                Encoder<P> encoder = encoding.encoder();
+                return (batch, refusals) -> encoder.encode(change.apply(batch, refusals), refusals);
+            }
+
+            @Override
+            public FileWriter<P> open(OutputStream out) throws IOException {
+                return encoding.open(out);
+            }
+        };
+    }
+
+    /** One file, written in order by one thread. */
+    @FunctionalInterface
+    interface FileWriter<P> {
+        void write(P part) throws IOException;
+
+        /** Writes whatever ends the file. */
+        default void finish() throws IOException {}
+    }
+}

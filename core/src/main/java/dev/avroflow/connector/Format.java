@@ -1,0 +1,51 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/**
+ * A file format, found by {@link java.util.ServiceLoader}. Every run loads every format, so the class itself must not
+ * touch a heavy library.
+ */
+public interface Format {
+    /** The name that the option {@code format} takes. */
+    String name();
+
+    /** File name endings in lower case, without the dot. The first is given to part files. */
+    List<String> extensions();
+
+    /** Whether a file's first bytes, up to 16 of them, prove it to be of this format. */
+    default boolean recognises(byte[] head) {
+        return false;
+    }
+
+    /** The options for reading, besides {@code schema}. */
+    default List<Option> readOptions() {
+        return List.of();
+    }
+
+    default List<Option> writeOptions() {
+        return List.of();
+    }
+
+    /**
+     * Opens the files as one source; gzip is already undone. If the option {@code schema} is given and the source has
+     * another, the engine converts. Each batch comes from one file, and its origin has that file's name.
+     */
+    Source read(List<InputFile> files, Options options, Context context) throws IOException;
+
+    /** Plans the writing of rows of the schema, to any number of files. */
+    FileEncoding<?> write(Schema schema, Options options, Context context) throws IOException;
+
+    /** Plans the writing of rows after the content of an existing file, or refuses. */
+    default FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context)
+            throws IOException {
+        throw new UsageException("Cannot append to " + existing.name() + ": a " + name()
+                + " file cannot be extended. Append to a folder of part files, or use --mode replace.");
+    }
+}

@@ -1,0 +1,40 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.schema.Projection;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.avro.Schema;
+
+/** Records to read. Opening a source learns its schema; it holds a file or connection only until it is closed. */
+public interface Source extends Closeable {
+    /** A record's schema, which every batch has. See {@code Schemas.asRows}. */
+    Schema schema();
+
+    /** What to call a table made from this source: a file's stem, or a table's name. */
+    String name();
+
+    /** Starts reading. Fields outside the projection may be left unread. */
+    Splits read(Projection needed) throws IOException;
+
+    /** The sum of the splits' sizes, or -1 if it is not known. */
+    default long size() {
+        return -1;
+    }
+
+    /**
+     * This source with a schema that is certain. A source may guess its schema from a sample, and fail with a {@code
+     * DataException} at data that does not fit. The engine then discards what it wrote and, if the settled schema is
+     * another, starts again. It settles first where output cannot be taken back.
+     */
+    default Source settled() throws IOException {
+        return this;
+    }
+
+    /** Whether the schema is a guess, which {@link #settled} may correct. */
+    default boolean isGuess() {
+        return false;
+    }
+
+    @Override
+    default void close() throws IOException {}
+}

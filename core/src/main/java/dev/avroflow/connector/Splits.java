@@ -1,0 +1,72 @@
+package dev.avroflow.connector;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A source's splits, in order. One thread at a time calls it, so it should leave what work it can to the splits. */
+public interface Splits extends Closeable {
+    /** The next split, or null after the last. */
+    @Nullable
+    Split next() throws IOException;
+
+    @Override
+    default void close() throws IOException {}
+
+    /** These splits with each batch changed, on the workers. */
+    default Splits map(BiFunction<Batch, Refusals, Batch> change) {
+        Splits original = this;
+        return new Splits() {
+            @Override
+            public @Nullable Split next() throws IOException {
+                Split split = original.next();
+                if (split == null) {
+                    return null;
+                }
+                Split changed = (batches, refusals) ->
+                        split.read(batch -> batches.accept(change.apply(batch, refusals)), refusals);
+                return changed.sized(split.size());
+            }
+
+            @Override
+            public void close() throws IOException {
+                original.close();
+            }
+        };
+    }
+
+    /** The splits of several parts, such as files, with one part open at a time. */
+    static <T> Splits concat(List<T> parts, Opener<T> opener) {
+        Iterator<T> remaining = parts.iterator();
+        return new Splits() {
+            private volatile Splits current = () -> null;
+
+            @Override
+            public @Nullable Split next() throws IOException {
+                Split split = current.next();
+                while (split == null && remaining.hasNext()) {
+                    current.close();
+                    current = opener.open(remaining.next());
+                    split = current.next();
+                }
+                return split;
+            }
+
+            @Override
+            public void close() throws IOException {
+                current.close();
+            }
+        };
+    }
+
+    /** Opens the splits of one part. */
+    @FunctionalInterface
+    interface Opener<T> {
+        Splits open(T part) throws IOException;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.avroflow.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.RowEncoding;
+import dev.avroflow.connector.Source;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.InputFile;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Comma-separated values, with a header. Text is held unaltered. */
+public sealed class CsvFormat implements Format permits TsvFormat {
+    public static final Option DELIMITER =
+            Option.value("delimiter", "CHAR", "The character between CSV fields, or the word tab.");
+    public static final Option NO_HEADER = Option.flag("no-header", "The file has no header row.");
+
+    @Override
+    public String name() {
+        return "csv";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("csv");
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return List.of(DELIMITER, NO_HEADER);
+    }
+
+    @Override
+    public Source read(List<InputFile> files, Options options, Context context) throws IOException {
+        throw new UsageException("Cannot read " + files.get(0).name() + ": " + name() + " is written only.");
+    }
+
+    @Override
+    public FileEncoding<?> write(Schema schema, Options options, Context context) {
+        FlatLayout layout = new FlatLayout(schema);
+        CsvWriters writers = writers(options);
+        return new RowEncoding(options.flag(NO_HEADER) ? "" : writers.header(layout), writers.row(layout), "", "");
+    }
+
+    @Override
+    public FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context)
+            throws IOException {
+        FlatLayout layout = new FlatLayout(schema);
+        CsvWriters writers = writers(options);
+        String header = writers.header(layout).stripTrailing();
+        try (BufferedReader in = new BufferedReader(new InputStreamReader(existing.peek(), UTF_8))) {
+            String found = String.valueOf(in.readLine());
+            if (!options.flag(NO_HEADER) && !found.replaceAll("[\"\uFEFF]", "").equals(header.replace("\"", ""))) {
+                throw new DataException("Cannot append to " + existing.name() + ": its header is '" + found
+                        + "', but these rows have '" + header + "'. Select the same columns, in the same order.");
+            }
+        }
+        return new RowEncoding(RowEncoding.missingLineEnd(existing), writers.row(layout), "", "");
+    }
+
+    char defaultDelimiter() {
+        return ',';
+    }
+
+    private CsvWriters writers(Options options) {
+        return new CsvWriters(options.find(DELIMITER).map(CsvFormat::delimiter).orElse(defaultDelimiter()));
+    }
+
+    private static char delimiter(Setting setting) {
+        String text = setting.text();
+        if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
+            return '\t';
+        }
+        // Numbers, dates and base64 are written bare, so none of their characters can separate them.
+        if (!text.matches("[\\x01-\\x7f&&[^\\p{Alnum}\"\\r\\n.:+/=-]]")) {
+            throw setting.error(
+                    "'" + text + "' cannot separate fields. Give one character such as , ; | or the word tab.");
+        }
+        return text.charAt(0);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.avroflow.csv;
+
+import dev.avroflow.batch.Branches;
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.FieldActions;
+import dev.avroflow.batch.Literal;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Words;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.json.write.JsonWriters;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.ScalarText;
+import java.util.List;
+
+/** Plans the actions that write rows as RFC 4180 does, with null bare and the empty string quoted. */
+record CsvWriters(char delimiter) {
+    private static final long QUOTES = Words.repeat('"');
+    private static final ValueAction<Bytes> NOTHING = (out, vector, row) -> {};
+
+    String header(FlatLayout layout) {
+        Bytes out = new Bytes();
+        for (String column : layout.columns()) {
+            Bytes name = new Bytes().put(column);
+            writeText(out, name.array(), 0, name.length());
+            out.put(delimiter);
+        }
+        out.setLength(Math.max(0, out.length() - 1));
+        return out + "\n";
+    }
+
+    /** Writes a row and its line end. */
+    ValueAction<Bytes> row(FlatLayout layout) {
+        ValueAction<Bytes> cells = cells(layout.fields());
+        if (layout.columns().isEmpty()) {
+            return (out, vector, row) -> {
+                throw new ValueException(null, "the record has no fields to make a row of", "Write JSON lines.");
+            };
+        }
+        return (out, vector, row) -> {
+            cells.run(out, vector, row);
+            out.array()[out.length() - 1] = '\n';
+        };
+    }
+
+    /** Each cell is followed by the delimiter. */
+    private ValueAction<Bytes> cells(List<FlatLayout.Node> nodes) {
+        FieldActions<Bytes> fields = new FieldActions<>();
+        for (FlatLayout.Node node : nodes) {
+            ValueType type = ValueType.of(node.field().schema());
+            if (node instanceof FlatLayout.Group group) {
+                ValueAction<Bytes> within = cells(group.fields());
+                Literal empty = Literal.of(String.valueOf(delimiter).repeat(FlatLayout.width(group)));
+                ValueAction<Bytes> present =
+                        group.marked() ? Literal.of("true" + delimiter).before(within) : within;
+                fields.add(node.field(), Branches.dispatch(type, empty.alone(), record -> present));
+            } else {
+                ValueAction<Bytes> value = Branches.dispatch(type, NOTHING, branch -> cell(ValueType.of(branch)));
+                fields.add(node.field(), Literal.of(String.valueOf(delimiter)).after(value));
+            }
+        }
+        return fields.build();
+    }
+
+    private ValueAction<Bytes> cell(ValueType type) {
+        Kind kind = type.kind();
+        if (kind.isText()) {
+            return (out, vector, row) -> {
+                BytesVector text = (BytesVector) vector;
+                writeText(out, text.array(), text.start(row), text.length(row));
+            };
+        }
+        ValueAction<Bytes> value = kind.isNested() ? JsonWriters.plain(type.value()) : ScalarText.writer(type);
+        if (!kind.isNested() && kind != Kind.ENUM && kind != Kind.BYTES && kind != Kind.FIXED) {
+            return value;
+        }
+        return (out, vector, row) -> {
+            int start = out.length();
+            value.run(out, vector, row);
+            quoteInPlace(out, start);
+        };
+    }
+
+    private void writeText(Bytes out, byte[] text, int start, int length) {
+        byte[] into = out.reserve(length);
+        int at = out.length();
+        int done = 0;
+        int plain;
+        do {
+            long word = Words.getLong(text, start + done);
+            Words.putLong(into, at + done, word);
+            plain = Words.firstFlagged(special(word));
+            done += plain;
+        } while (plain == 8 && done < length);
+        if (done >= length && length > 0) {
+            out.setLength(at + length);
+        } else {
+            out.put(text, start, length);
+            quoteInPlace(out, at);
+        }
+    }
+
+    /** Flags the quote, the delimiter, and the control characters up to the carriage return. */
+    private long special(long word) {
+        return Words.flagEqual(word, QUOTES)
+                | Words.flagEqual(word, Words.repeat(delimiter))
+                | Words.flagBelow(word, '\r' + 1);
+    }
+
+    /** Quotes what was written since the start, if it needs that. */
+    private void quoteInPlace(Bytes out, int start) {
+        int end = out.length();
+        int quotes = 0;
+        boolean needed = start == end;
+        byte[] text = out.array();
+        for (int i = start; i < end; i++) {
+            byte next = text[i];
+            quotes += next == '"' ? 1 : 0;
+            needed |= next == delimiter || next == '\n' || next == '\r';
+        }
+        if (!needed && quotes == 0) {
+            return;
+        }
+        text = out.reserve(quotes + 2);
+        int to = end + quotes + 2;
+        out.setLength(to);
+        text[--to] = '"';
+        for (int from = end - 1; from >= start; from--) {
+            byte next = text[from];
+            // Stored twice; the second copy is kept only for a quote.
+            text[to - 1] = next;
+            text[to - 2] = next;
+            to -= next == '"' ? 2 : 1;
+        }
+        text[start] = '"';
+    }
+}

@@ -1,0 +1,209 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Sink;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+
+/** Links planned steps and sinks into nodes, and drives splits through them. */
+final class Flow {
+    private final int threads;
+    private final Rejects rejects;
+    private boolean stopsEarly;
+
+    Flow(int threads, Rejects rejects) {
+        this.threads = threads;
+        this.rejects = rejects;
+    }
+
+    /** Whether a step may end the run before the source does. */
+    boolean stopsEarly() {
+        return stopsEarly;
+    }
+
+    /**
+     * Reads all splits into the node, and finishes it.
+     *
+     * @param counts gets the rows given and refused
+     * @param watcher sees each batch on its worker, and returns what is to be done about it in order
+     */
+    void drive(Splits splits, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
+        try (splits) {
+            Pump.run(splits, threads, outbox -> worker(outbox, counts, node, watcher, splitDone), node::isSatisfied);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        rejects.flush(node.isSatisfied());
+        node.finish();
+    }
+
+    void drive(Splits splits, Tally counts, Node node) {
+        drive(splits, counts, node, batch -> () -> {}, size -> {});
+    }
+
+    private Pump.Worker worker(
+            Outbox outbox, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
+        Consumer<Batch> intake = counted(outbox, counts, node);
+        Refusals refusals = refusals(counts, outbox);
+        return split -> {
+            split.read(
+                    batch -> {
+                        outbox.note(watcher.apply(batch));
+                        intake.accept(batch);
+                        outbox.send(() -> rejects.flush(node.isSatisfied()));
+                    },
+                    refusals);
+            outbox.note(() -> splitDone.accept(split.size()));
+        };
+    }
+
+    /** A step, followed by the next node. */
+    Node step(Operator operator, Tally counts, Node next) {
+        if (operator instanceof Operator.Blocking<?> blocking) {
+            return blocking(blocking, counts, next);
+        }
+        stopsEarly |= operator instanceof Operator.Ordered;
+        return new Node() {
+            @Override
+            public Projection needs() {
+                return operator.needs(next.needs());
+            }
+
+            @Override
+            public Consumer<Batch> intake(Outbox outbox) {
+                if (operator instanceof Operator.Parallel parallel) {
+                    return transforming(parallel.transform(), outbox, counts, counted(outbox, counts, next));
+                }
+                Consumer<Batch> output = counted(Outbox.AT_ONCE, counts, next);
+                Consumer<Batch> inOrder = transforming((Operator.Ordered) operator, Outbox.AT_ONCE, counts, batch -> {
+                    rejects.noteUsed(batch);
+                    output.accept(batch);
+                });
+                return batch -> outbox.send(() -> inOrder.accept(batch));
+            }
+
+            @Override
+            public boolean isSatisfied() {
+                return next.isSatisfied() || (operator instanceof Operator.Ordered ordered && ordered.isFinished());
+            }
+
+            @Override
+            public void finish() {
+                next.finish();
+            }
+        };
+    }
+
+    /** Gives every batch to each of the nodes. */
+    Node fork(List<Node> branches) {
+        return new Node() {
+            @Override
+            public Projection needs() {
+                return branches.stream().map(Node::needs).reduce(Projection.NONE, Projection::plus);
+            }
+
+            @Override
+            public Consumer<Batch> intake(Outbox outbox) {
+                return branches.stream()
+                        .map(branch -> branch.intake(outbox))
+                        .reduce(Consumer::andThen)
+                        .orElse(batch -> {});
+            }
+
+            @Override
+            public boolean isSatisfied() {
+                return branches.stream().allMatch(Node::isSatisfied);
+            }
+
+            @Override
+            public void finish() {
+                branches.forEach(Node::finish);
+            }
+        };
+    }
+
+    /** The end of a line. */
+    <P> Node sink(Sink<P> sink, Tally counts, Supplier<Projection> needs, Runnable atEnd) {
+        return new Node() {
+            @Override
+            public Projection needs() {
+                return needs.get();
+            }
+
+            @Override
+            public Consumer<Batch> intake(Outbox outbox) {
+                Encoder<P> encoder = sink.encoder();
+                Refusals onWorker = refusals(counts, outbox);
+                Refusals inOrder = refusals(counts, Outbox.AT_ONCE);
+                return batch -> {
+                    P part = Io.call("write " + counts.name, () -> encoder.encode(batch, onWorker));
+                    int size = batch.size();
+                    outbox.send(() -> {
+                        counts.in += size;
+                        Io.run("write " + counts.name, () -> sink.write(part, inOrder));
+                    });
+                };
+            }
+
+            @Override
+            public boolean isSatisfied() {
+                return false;
+            }
+
+            @Override
+            public void finish() {
+                atEnd.run();
+            }
+        };
+    }
+
+    /** Where a stage's refused rows go. Unless they are collected or may prove unwanted, the first fails at once. */
+    Refusals refusals(Tally counts, Outbox outbox) {
+        return (batch, row, why) -> {
+            if (!rejects.collects() && !stopsEarly) {
+                throw Refusals.failure(batch, row, why);
+            }
+            outbox.note(() -> rejects.add(counts, batch, row, why));
+        };
+    }
+
+    private <P> Node blocking(Operator.Blocking<P> operator, Tally counts, Node next) {
+        return sink(
+                operator,
+                counts,
+                () -> operator.needs(next.needs()),
+                () -> drive(Io.call("run " + counts.name, operator::finish), counts, next));
+    }
+
+    private Consumer<Batch> transforming(
+            Operator.Transform transform, Outbox outbox, Tally counts, Consumer<Batch> output) {
+        Refusals refusals = refusals(counts, outbox);
+        return batch -> {
+            int size = batch.size();
+            outbox.note(() -> counts.in += size);
+            Io.run("run " + counts.name, () -> transform.apply(batch, output, refusals));
+        };
+    }
+
+    /** The next node's intake, which counts rows as given on and is spared empty batches. */
+    private static Consumer<Batch> counted(Outbox outbox, Tally counts, Node next) {
+        Consumer<Batch> intake = next.intake(outbox);
+        return batch -> {
+            int size = batch.size();
+            if (size > 0) {
+                outbox.note(() -> counts.out += size);
+                intake.accept(batch);
+            }
+        };
+    }
+}

@@ -1,0 +1,20 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.schema.Projection;
+import java.util.function.Consumer;
+
+/** A planned step, fork or target, with everything that follows it. */
+interface Node {
+    /** The fields that must be read for it. */
+    Projection needs();
+
+    /** Takes one worker's batches. */
+    Consumer<Batch> intake(Outbox outbox);
+
+    /** Whether further input would change nothing. */
+    boolean isSatisfied();
+
+    /** Called after the last input: lets steps that held rows back give them on. */
+    void finish();
+}

@@ -1,0 +1,210 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Sink;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Target;
+import dev.avroflow.error.CommitUnknownException;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Report;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import dev.avroflow.step.StepSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a pipeline: its steps planned against the source's schema, and its targets begun. */
+final class Plan implements AutoCloseable {
+    private static final Map<String, Step> STEPS = new TreeMap<>();
+
+    private record Begun(Target<?> target, Tally counts) {}
+
+    private record Planned(Operator operator, Tally counts) {}
+
+    private final Context context;
+    private final Resources resources = new Resources();
+    private final Rejects rejects;
+    private final Flow flow;
+    private final List<Tally> steps = new ArrayList<>();
+    private final List<Begun> targets = new ArrayList<>();
+    private @Nullable Target<?> rejectsTarget;
+
+    Plan(PipelineSpec spec, Context context) {
+        this.context = context;
+        this.rejects = new Rejects(spec.maxRejects());
+        this.flow = new Flow(context.threads(), rejects);
+    }
+
+    /** Checks every step before it begins any target, and returns the first node. */
+    Node build(PipelineSpec spec, Source source) {
+        List<Planned> common = plan(spec.steps(), source.schema(), steps);
+        Schema shared = outputOf(common, source.schema());
+        List<List<Planned>> own = spec.outputs().stream()
+                .map(output -> plan(output.steps(), shared, steps))
+                .toList();
+        List<Node> branches = new ArrayList<>();
+        for (int i = 0; i < own.size(); i++) {
+            Target<?> target = begin(spec.outputs().get(i).to(), outputOf(own.get(i), shared), source.name());
+            Tally counts = new Tally(target.name());
+            targets.add(new Begun(target, counts));
+            branches.add(link(own.get(i), flow.sink(target, counts, target::needs, () -> {})));
+        }
+        if (spec.rejects() != null) {
+            rejectsTarget = begin(spec.rejects(), Rejects.SCHEMA, source.name() + "_rejects");
+            rejects.collectIn(rejectsTarget);
+        }
+        return link(common, flow.fork(branches));
+    }
+
+    Flow flow() {
+        return flow;
+    }
+
+    long rejected() {
+        return rejects.count();
+    }
+
+    /** Whether nothing is seen of the output before the commit. */
+    boolean canTakeBack() {
+        return targets.stream().allMatch(begun -> begun.target().canTakeBack())
+                && (rejectsTarget == null || rejectsTarget.canTakeBack());
+    }
+
+    void prepare() {
+        for (Begun begun : targets) {
+            Io.run(
+                    "write " + begun.counts().name,
+                    () -> begun.target().prepare(flow.refusals(begun.counts(), Outbox.AT_ONCE)));
+            rejects.flush(false);
+            begun.counts().out = begun.counts().in - begun.counts().rejected;
+        }
+        Target<?> last = rejectsTarget;
+        if (last != null) {
+            Io.run("write " + last.name(), () -> last.prepare(Refusals.FAIL));
+        }
+    }
+
+    /** The rejects go first: records must not be missing from a target with no trace of them. */
+    void commit() {
+        List<Target<?>> all = new ArrayList<>();
+        if (rejectsTarget != null) {
+            all.add(rejectsTarget);
+        }
+        targets.forEach(begun -> all.add(begun.target()));
+        List<String> done = new ArrayList<>();
+        for (Target<?> target : all) {
+            try {
+                Io.run("commit " + target.name(), target::commit);
+            } catch (DataException e) {
+                throw done.isEmpty() || e instanceof CommitUnknownException
+                        ? e
+                        : new DataException(e.getMessage() + " Committed already: " + String.join(", ", done) + ".", e);
+            }
+            done.add(target.name());
+        }
+    }
+
+    List<Report.Stage> stepCounts() {
+        return steps.stream().map(Tally::toStage).toList();
+    }
+
+    List<Report.Stage> targetCounts() {
+        return targets.stream().map(begun -> begun.counts().toStage()).toList();
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    private Target<?> begin(Destination destination, Schema schema, String defaultName) {
+        if (destination instanceof Destination.Located located) {
+            Endpoint to = located.endpoint();
+            return resources.add(
+                    Io.call("write " + to, () -> Connectors.of(to).write(to, schema, defaultName, context)));
+        }
+        return resources.add(Io.call("write", () -> ((Destination.Supplied) destination).begin(schema, context)));
+    }
+
+    private List<Planned> plan(List<StepSpec> specs, Schema input, List<Tally> tallies) {
+        List<Planned> planned = new ArrayList<>();
+        for (StepSpec spec : specs) {
+            Operator operator = stepOf(spec).plan(spec.settings(), outputOf(planned, input), new Steps());
+            if (operator instanceof AutoCloseable closeable) {
+                resources.add(closeable);
+            }
+            Tally counts = new Tally((tallies.size() + 1) + " " + spec.name());
+            tallies.add(counts);
+            planned.add(new Planned(operator, counts));
+        }
+        return planned;
+    }
+
+    private Node link(List<Planned> planned, Node last) {
+        Node node = last;
+        for (int i = planned.size() - 1; i >= 0; i--) {
+            node = flow.step(planned.get(i).operator(), planned.get(i).counts(), node);
+        }
+        return node;
+    }
+
+    private static Schema outputOf(List<Planned> planned, Schema input) {
+        return planned.isEmpty()
+                ? input
+                : planned.get(planned.size() - 1).operator().schema();
+    }
+
+    private static synchronized Step stepOf(StepSpec spec) {
+        if (STEPS.isEmpty()) {
+            ServiceLoader.load(Step.class, Plan.class.getClassLoader()).forEach(step -> STEPS.put(step.name(), step));
+        }
+        Step step = STEPS.get(spec.name());
+        if (step == null) {
+            throw spec.settings()
+                    .error("'" + spec.name() + "' is not a step. "
+                            + Suggestions.didYouMean(spec.name(), STEPS.keySet()));
+        }
+        return step;
+    }
+
+    private final class Steps implements StepContext {
+        @Override
+        public Context run() {
+            return context;
+        }
+
+        @Override
+        public SideInput open(Endpoint from, List<StepSpec> specs) {
+            Source opened = resources.add(Connectors.read(from, context));
+            Source source = Io.call("read " + from, opened::settled);
+            List<Planned> planned = plan(specs, source.schema(), new ArrayList<>());
+            return new SideInput() {
+                @Override
+                public Schema schema() {
+                    return outputOf(planned, source.schema());
+                }
+
+                @Override
+                public <P> void drainTo(Sink<P> sink) throws IOException {
+                    Node first =
+                            link(planned, flow.sink(sink, new Tally(from.toString()), () -> Projection.ALL, () -> {}));
+                    flow.drive(
+                            source.read(rejects.collects() ? Projection.ALL : first.needs()), new Tally("read"), first);
+                }
+            };
+        }
+    }
+}

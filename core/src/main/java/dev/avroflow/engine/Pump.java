@@ -1,0 +1,173 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.connector.Split;
+import dev.avroflow.connector.Splits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/**
+ * Reads splits on workers, and does what they send in input order on the calling thread. Each split has a short queue
+ * of its own, and few splits are open at once, so memory is bounded however large the input is.
+ */
+final class Pump {
+    /** Deep recursive data takes a few frames for each level. */
+    private static final long STACK_SIZE = 64L << 20;
+
+    private static final int QUEUE_LENGTH = 6;
+    private static final long WAIT_FOR_WORKER_MILLIS = 500;
+
+    /** Reads splits for one worker. */
+    interface Worker {
+        void read(Split split) throws IOException;
+    }
+
+    /** Work in order; the last parcel of a split says so. */
+    private record Parcel(List<Runnable> work, boolean last) {}
+
+    private final Splits splits;
+    private final BlockingQueue<BlockingQueue<Parcel>> lanes;
+    private final Object reading = new Object();
+    private boolean exhausted;
+    private boolean finished;
+    private volatile boolean stopped;
+
+    private Pump(Splits splits, int threads) {
+        this.splits = splits;
+        this.lanes = new ArrayBlockingQueue<>(threads + 1);
+    }
+
+    /**
+     * Runs until the splits end or no more are wanted. A worker's failure is thrown when its turn comes, so which
+     * failure is reported does not depend on timing. An interrupt ends it with a {@link CancellationException}.
+     */
+    static void run(Splits splits, int threads, Function<Outbox, Worker> workers, BooleanSupplier satisfied) {
+        Pump pump = new Pump(splits, threads);
+        List<Thread> started = new ArrayList<>();
+        try {
+            for (int i = 0; i < threads && !satisfied.getAsBoolean(); i++) {
+                Lane outbox = pump.new Lane();
+                Worker worker = workers.apply(outbox);
+                Thread thread = new Thread(null, () -> pump.work(worker, outbox), "avroflow-worker-" + i, STACK_SIZE);
+                thread.setDaemon(true);
+                thread.start();
+                started.add(thread);
+            }
+            pump.drain(satisfied);
+        } catch (InterruptedException e) {
+            throw new CancellationException("The run was cancelled.");
+        } finally {
+            pump.stop(started);
+        }
+    }
+
+    private void drain(BooleanSupplier satisfied) throws InterruptedException {
+        while (!finished && !satisfied.getAsBoolean()) {
+            BlockingQueue<Parcel> lane = lanes.take();
+            Parcel parcel;
+            do {
+                parcel = lane.take();
+                parcel.work().forEach(Runnable::run);
+            } while (!parcel.last() && !satisfied.getAsBoolean());
+        }
+    }
+
+    private void work(Worker worker, Lane outbox) {
+        try {
+            while (!stopped && workOnce(worker, outbox)) {
+                outbox.hand(true);
+            }
+        } catch (CancellationException stopping) {
+            // The calling thread has its outcome already.
+        }
+    }
+
+    /** Returns false once there is nothing left to open a lane for. */
+    private boolean workOnce(Worker worker, Lane outbox) {
+        try {
+            Split split;
+            synchronized (reading) {
+                if (exhausted) {
+                    return false;
+                }
+                outbox.open();
+                exhausted = true;
+                split = splits.next();
+                exhausted = split == null;
+            }
+            if (split == null) {
+                outbox.note(() -> finished = true);
+            } else {
+                worker.read(split);
+            }
+        } catch (IOException e) {
+            outbox.note(() -> {
+                throw new UncheckedIOException(e);
+            });
+        } catch (RuntimeException | Error e) {
+            outbox.note(() -> {
+                throw e;
+            });
+        }
+        return true;
+    }
+
+    // A worker that waits on a pipe cannot be woken, so it is left behind.
+    private void stop(List<Thread> threads) {
+        stopped = true;
+        threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(WAIT_FOR_WORKER_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** One worker's outbox, which leads to the queue of the split that it is reading. */
+    private final class Lane implements Outbox {
+        private BlockingQueue<Parcel> queue = new ArrayBlockingQueue<>(1);
+        private List<Runnable> work = new ArrayList<>();
+
+        void open() {
+            queue = new ArrayBlockingQueue<>(QUEUE_LENGTH);
+            put(lanes, queue);
+        }
+
+        @Override
+        public void note(Runnable light) {
+            work.add(light);
+        }
+
+        @Override
+        public void send(Runnable heavy) {
+            work.add(heavy);
+            hand(false);
+        }
+
+        void hand(boolean last) {
+            put(queue, new Parcel(work, last));
+            work = new ArrayList<>();
+        }
+
+        private <T> void put(BlockingQueue<T> into, T item) {
+            try {
+                while (!into.offer(item, 1, TimeUnit.SECONDS) || stopped) {
+                    if (stopped) {
+                        throw new CancellationException();
+                    }
+                }
+            } catch (InterruptedException e) {
+                throw new CancellationException();
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.avroflow.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.Origin;
+import dev.avroflow.batch.RecordVector;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Target;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.json.write.JsonWriters;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Collects refused records, in input order, and writes them to the rejects target as they came in. */
+final class Rejects {
+    static final Schema SCHEMA = SchemaBuilder.record("avroflow.Reject")
+            .fields()
+            .requiredString("source")
+            .requiredLong("position")
+            .requiredString("step")
+            .optionalString("field")
+            .optionalString("value")
+            .requiredString("reason")
+            .requiredString("record")
+            .endRecord();
+
+    private static final int MOST_PENDING = 8192;
+
+    private record Refused(Tally stage, Batch batch, int row, ValueException why) {
+        long position() {
+            return batch.origin().position(batch.rowAsRead(row));
+        }
+    }
+
+    private final long most;
+    private final List<Refused> pending = new ArrayList<>();
+    private final IdentityHashMap<Schema, List<ValueAction<Bytes>>> writers = new IdentityHashMap<>();
+    private @Nullable Consumer<Batch> target;
+    private long lastUsed;
+    private long count;
+
+    Rejects(long most) {
+        this.most = most;
+    }
+
+    <P> void collectIn(Target<P> destination) {
+        Encoder<P> encoder = destination.encoder();
+        target = batch -> Io.run(
+                "write " + destination.name(),
+                () -> destination.write(encoder.encode(batch, Refusals.FAIL), Refusals.FAIL));
+    }
+
+    boolean collects() {
+        return target != null;
+    }
+
+    long count() {
+        return count;
+    }
+
+    void add(Tally stage, Batch batch, int row, ValueException why) {
+        pending.add(new Refused(stage, batch, row, why));
+        if (pending.size() > MOST_PENDING) {
+            flush(false);
+        }
+    }
+
+    /** Notes rows that a limit let through. */
+    void noteUsed(Batch batch) {
+        if (batch.size() > 0) {
+            lastUsed = Math.max(lastUsed, batch.origin().position(batch.rowAsRead(batch.size() - 1)));
+        }
+    }
+
+    /**
+     * Writes out, or fails for, what was refused since the last call.
+     *
+     * @param satisfied whether limits ended the run in this batch; refusals beyond them then never happened
+     */
+    void flush(boolean satisfied) {
+        if (satisfied) {
+            pending.removeIf(refused -> refused.position() > lastUsed);
+        }
+        lastUsed = 0;
+        if (pending.isEmpty()) {
+            return;
+        }
+        if (pending.stream()
+                        .map(refused -> refused.batch().origin().source())
+                        .distinct()
+                        .count()
+                == 1) {
+            pending.sort(Comparator.comparingLong(Refused::position));
+        }
+        RecordVector columns = (RecordVector) VectorFactory.of(SCHEMA).create(pending.size());
+        for (int row = 0; row < pending.size(); row++) {
+            Refused refused = pending.get(row);
+            checkAllowed(refused);
+            refused.stage().rejected++;
+            describe(refused, columns, row);
+        }
+        requireNonNull(target)
+                .accept(new Batch(SCHEMA, columns, pending.size(), Origin.records("rejects", count - pending.size())));
+        pending.clear();
+    }
+
+    private void checkAllowed(Refused refused) {
+        if (target == null || ++count > most) {
+            DataException failure = Refusals.failure(refused.batch(), refused.row(), refused.why());
+            throw target == null
+                    ? failure
+                    : new DataException(
+                            "More than " + most + " records were refused, so nothing was written. The last: "
+                                    + failure.getMessage(),
+                            failure);
+        }
+    }
+
+    private void describe(Refused refused, RecordVector columns, int row) {
+        ValueException why = refused.why();
+        set(columns, 0, row, refused.batch().origin().source());
+        ((LongVector) columns.field(1)).set(row, refused.position());
+        set(columns, 2, row, refused.stage().name);
+        set(columns, 3, row, why.path().isEmpty() ? null : why.path());
+        set(columns, 4, row, why.value());
+        set(columns, 5, row, why.getMessage());
+        set(
+                columns,
+                6,
+                row,
+                asItCameIn(refused.batch().asRead(), refused.batch().rowAsRead(refused.row())));
+    }
+
+    // Every target must be able to hold a reject, and some databases cannot hold U+0000.
+    private static void set(RecordVector columns, int field, int row, @Nullable String text) {
+        if (text == null) {
+            columns.field(field).setNull(row);
+        } else {
+            ((BytesVector) columns.field(field))
+                    .setCopy(row, text.replace("\0", "\\u0000").getBytes(UTF_8));
+        }
+    }
+
+    /** The source's own text, or else plain JSON, or else Avro's JSON, which holds any value. */
+    private String asItCameIn(Batch batch, int row) {
+        String text = batch.origin().text(row);
+        if (text != null) {
+            return text;
+        }
+        List<ValueAction<Bytes>> json = writers.computeIfAbsent(
+                batch.schema(), schema -> List.of(JsonWriters.plain(schema), JsonWriters.tagged(schema)));
+        Bytes out = new Bytes();
+        try {
+            json.get(0).run(out, batch.columns(), row);
+        } catch (ValueException notPlain) {
+            out.setLength(0);
+            json.get(1).run(out, batch.columns(), row);
+        }
+        return out.toString();
+    }
+}

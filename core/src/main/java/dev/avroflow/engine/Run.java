@@ -1,0 +1,160 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.error.AvroflowException;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Report;
+import dev.avroflow.schema.Projection;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a pipeline: every target is committed, or every target is left as it was. */
+public final class Run {
+    private final PipelineSpec spec;
+    private final RunSettings settings;
+    private final long started = System.nanoTime();
+    private @Nullable Thread interruptible;
+    private boolean cancelled;
+    private boolean committing;
+
+    public Run(PipelineSpec spec, RunSettings settings) {
+        this.spec = spec;
+        this.settings = settings;
+    }
+
+    /**
+     * Runs on this thread and the workers.
+     *
+     * @throws AvroflowException if the pipeline or its data is bad
+     * @throws CancellationException after {@link #cancel} or an interrupt
+     */
+    public Report execute() {
+        allowInterrupts(true);
+        try (RunContext context = new RunContext(spec, settings);
+                Resources resources = new Resources()) {
+            Source source = resources.add(open(context));
+            try {
+                return attempt(source, context, false);
+            } catch (AvroflowException | NeedsSettling failure) {
+                Source settled =
+                        committing || isCancelled() ? source : Io.call("read " + source.name(), source::settled);
+                if (failure instanceof AvroflowException
+                        && (settled == source || settled.schema().equals(source.schema()))) {
+                    throw failure;
+                }
+                context.closeShared();
+                return attempt(settled, context, true);
+            }
+        } catch (AvroflowException e) {
+            throw isCancelled() && !committing ? new CancellationException("The run was cancelled.") : e;
+        } finally {
+            allowInterrupts(false);
+        }
+    }
+
+    /** Stops the run from another thread, unless it is committing already. */
+    public synchronized void cancel() {
+        if (!cancelled && interruptible != null) {
+            interruptible.interrupt();
+        }
+        cancelled = true;
+    }
+
+    private Source open(Context context) {
+        return spec.from() instanceof Input.Located located
+                ? Connectors.read(located.endpoint(), context)
+                : Io.call("read", () -> ((Input.Supplied) spec.from()).open(context));
+    }
+
+    private Report attempt(Source source, Context context, boolean settled) {
+        try (Plan plan = new Plan(spec, context)) {
+            Node first = plan.build(spec, source);
+            if (!settled
+                    && source.isGuess()
+                    && !plan.canTakeBack()
+                    && !plan.flow().stopsEarly()) {
+                throw new NeedsSettling();
+            }
+            Reading reading = new Reading(source);
+            boolean whole = spec.rejects() != null || settings.countElements();
+            Io.run(
+                    "read " + source.name(),
+                    () -> plan.flow()
+                            .drive(
+                                    source.read(whole ? Projection.ALL : first.needs()),
+                                    reading.counts,
+                                    first,
+                                    reading::watch,
+                                    reading::splitDone));
+            plan.prepare();
+            allowInterrupts(false);
+            if (isCancelled()) {
+                throw new CancellationException("The run was cancelled.");
+            }
+            committing = true;
+            plan.commit();
+            return report(plan, reading);
+        }
+    }
+
+    private Report report(Plan plan, Reading reading) {
+        List<Report.Stage> steps = plan.stepCounts();
+        List<Report.Stage> targets = plan.targetCounts();
+        return new Report(
+                reading.counts.out + reading.counts.rejected,
+                targets.stream().mapToLong(Report.Stage::out).sum(),
+                plan.rejected(),
+                steps.stream().mapToLong(Report.Stage::filtered).sum(),
+                settings.countElements() ? OptionalLong.of(reading.elementCount) : OptionalLong.empty(),
+                steps,
+                targets,
+                Duration.ofNanos(System.nanoTime() - started));
+    }
+
+    private synchronized void allowInterrupts(boolean allowed) {
+        interruptible = allowed ? Thread.currentThread() : null;
+        if (cancelled && allowed) {
+            throw new CancellationException("The run was cancelled.");
+        }
+        if (cancelled) {
+            Thread.interrupted();
+        }
+    }
+
+    private synchronized boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** The source's schema is a guess, and the output could not be taken back if it proved wrong. */
+    private static final class NeedsSettling extends RuntimeException {}
+
+    /** What has been read of the source. */
+    private final class Reading {
+        private final Tally counts = new Tally("read");
+        private final @Nullable Elements elements;
+        private final long total;
+        private long elementCount;
+        private long done;
+
+        Reading(Source source) {
+            elements = settings.countElements() ? new Elements(source.schema()) : null;
+            total = source.size();
+        }
+
+        Runnable watch(Batch batch) {
+            long count = elements == null ? 0 : elements.in(batch);
+            return () -> elementCount += count;
+        }
+
+        void splitDone(long size) {
+            done += size;
+            settings.progress().accept(new RunSettings.Progress(counts.out + counts.rejected, done, total));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.LocalStorage;
+import dev.avroflow.storage.PipeFile;
+import dev.avroflow.storage.Staging;
+import dev.avroflow.storage.Storages;
+import java.io.File;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The files, schemas and shared resources of one run. Closing it releases them. */
+public final class RunContext implements Context, AutoCloseable {
+    private final Path folder;
+    private final Map<String, Setting> parameters;
+    private final boolean collectsRejects;
+    private final RunSettings settings;
+    private final Map<String, Schema> schemas = new HashMap<>();
+    private final IdentityHashMap<InputFile, InputFile> copies = new IdentityHashMap<>();
+    private final Map<Object, AutoCloseable> shared = new LinkedHashMap<>();
+    private final InputFile standardInput;
+    private @Nullable Path scratch;
+
+    /** A context for reading outside any pipeline, relative to the working folder. */
+    public RunContext(RunSettings settings) {
+        this(Path.of(""), Map.of(), false, settings);
+    }
+
+    public RunContext(PipelineSpec spec, RunSettings settings) {
+        this(spec.folder(), spec.parameters(), spec.rejects() != null, settings);
+    }
+
+    private RunContext(Path folder, Map<String, Setting> parameters, boolean collectsRejects, RunSettings settings) {
+        this.folder = folder;
+        this.parameters = parameters;
+        this.collectsRejects = collectsRejects;
+        this.settings = settings;
+        this.standardInput = new PipeFile(PipeFile.STANDARD_INPUT, settings.standardInput());
+    }
+
+    @Override
+    public String resolve(String location) {
+        if (location.equals(Endpoint.STANDARD_STREAM) || Storages.isUrl(location) || new File(location).isAbsolute()) {
+            return location;
+        }
+        return FileNames.within(folder.toString(), location);
+    }
+
+    @Override
+    public List<InputFile> files(String location) {
+        return location.equals(Endpoint.STANDARD_STREAM) ? List.of(standardInput) : Storages.files(resolve(location));
+    }
+
+    @Override
+    public synchronized InputFile rereadable(InputFile file) {
+        if (file.isRereadable()) {
+            return file;
+        }
+        return copies.computeIfAbsent(
+                file,
+                pipe -> Io.call("keep a copy of " + pipe.name(), () -> {
+                    Path copy = scratchFolder().resolve("input-" + copies.size());
+                    try (InputStream in = pipe.open(0)) {
+                        Files.copy(in, copy);
+                    }
+                    return LocalStorage.fileAt(copy, pipe.name());
+                }));
+    }
+
+    @Override
+    public synchronized Schema schema(Setting reference) {
+        String key = reference.items().stream().map(Setting::text).collect(Collectors.joining("\n"));
+        Schema schema = schemas.get(key);
+        if (schema == null) {
+            schema = SchemaLoader.load(reference, this);
+            schemas.put(key, schema);
+        }
+        return schema;
+    }
+
+    @Override
+    public Map<String, Setting> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public int threads() {
+        return settings.threads();
+    }
+
+    @Override
+    public long memoryBudget() {
+        return settings.memoryBudget();
+    }
+
+    @Override
+    public synchronized Path scratchFolder() {
+        if (scratch == null) {
+            scratch = Io.call("make a temporary folder", () -> Files.createTempDirectory("avroflow-"));
+        }
+        return scratch;
+    }
+
+    @Override
+    public boolean collectsRejects() {
+        return collectsRejects;
+    }
+
+    @Override
+    public OutputStream standardOutput() {
+        return settings.standardOutput();
+    }
+
+    @Override
+    public synchronized <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> opener) {
+        AutoCloseable resource = shared.get(key);
+        if (resource == null) {
+            resource = opener.get();
+            shared.put(key, resource);
+        }
+        return type.cast(resource);
+    }
+
+    /** Closes the shared resources, so that an attempt that starts again opens its own. */
+    synchronized void closeShared() {
+        try (Resources resources = new Resources()) {
+            shared.values().forEach(resources::add);
+            shared.clear();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            closeShared();
+        } finally {
+            Path used = scratch;
+            if (used != null) {
+                Io.run("delete " + used, () -> Staging.deleteTree(used));
+            }
+        }
+    }
+}

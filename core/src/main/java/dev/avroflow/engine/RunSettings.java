@@ -1,0 +1,63 @@
+package dev.avroflow.engine;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/**
+ * How a pipeline is run, as opposed to what it does.
+ *
+ * @param memoryBudget the bytes that a step may hold before it spills to disk
+ * @param countElements whether to count every field and value, which means reading them all
+ * @param progress hears of each split that is done, on the thread that runs the pipeline
+ */
+public record RunSettings(
+        int threads,
+        long memoryBudget,
+        InputStream standardInput,
+        OutputStream standardOutput,
+        boolean countElements,
+        Consumer<Progress> progress) {
+    private static final long LARGEST_DEFAULT_BUDGET = 128L << 20;
+
+    /** All cores, and the process's standard streams. */
+    public static RunSettings defaults() {
+        Runtime runtime = Runtime.getRuntime();
+        return new RunSettings(
+                runtime.availableProcessors(),
+                Math.min(LARGEST_DEFAULT_BUDGET, runtime.maxMemory() / 4),
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                false,
+                progress -> {});
+    }
+
+    public RunSettings withThreads(int count) {
+        return new RunSettings(count, memoryBudget, standardInput, standardOutput, countElements, progress);
+    }
+
+    public RunSettings withMemoryBudget(long bytes) {
+        return new RunSettings(threads, bytes, standardInput, standardOutput, countElements, progress);
+    }
+
+    public RunSettings withStreams(InputStream in, OutputStream out) {
+        return new RunSettings(threads, memoryBudget, in, out, countElements, progress);
+    }
+
+    public RunSettings withElementCount(boolean count) {
+        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, count, progress);
+    }
+
+    public RunSettings withProgress(Consumer<Progress> listener) {
+        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, countElements, listener);
+    }
+
+    /**
+     * How far a run has got.
+     *
+     * @param total what {@code done} will reach, or -1 if that is not known
+     */
+    public record Progress(long records, long done, long total) {}
+}

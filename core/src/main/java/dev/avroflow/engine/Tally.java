@@ -1,0 +1,19 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.report.Report;
+
+/** The counts of one source, step or target. Only the thread that works in order touches them. */
+final class Tally {
+    final String name;
+    long in;
+    long out;
+    long rejected;
+
+    Tally(String name) {
+        this.name = name;
+    }
+
+    Report.Stage toStage() {
+        return new Report.Stage(name, in, out, rejected);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.avroflow.error;
+
+/** A commit was sent but not answered: the target is whole, and may be the old one or the new one. */
+public final class CommitUnknownException extends DataException {
+    public CommitUnknownException(String target, Throwable cause) {
+        super(
+                "It is unknown whether " + target + " was committed (" + cause.getMessage()
+                        + "). Look at the target before you run this again.",
+                cause);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.avroflow.error;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value cannot arrive unchanged, so its record is refused. Code that walks a record adds to the field path as the
+ * exception passes outwards; the engine adds the file and the record number.
+ */
+public final class ValueException extends RuntimeException {
+    private static final int LONGEST_SHOWN = 120;
+    private static final int LONGEST_PATH = 300;
+
+    private final @Nullable String value;
+    private final String problem;
+    private final String remedy;
+    private String path = "";
+
+    /**
+     * Describes a refused value.
+     *
+     * @param value the value as text, or null where there is none to show
+     * @param problem continues a sentence that starts with the value: "has more than 2 decimal places"
+     * @param remedy a whole sentence: "Round it, or raise the scale."
+     */
+    public ValueException(@Nullable Object value, String problem, String remedy) {
+        // Refusals can be as common as records, and their stack says nothing about the data.
+        super(null, null, false, false);
+        this.value = value == null ? null : shorten(value.toString());
+        this.problem = problem;
+        this.remedy = remedy;
+    }
+
+    /** Notes that the value lies within the named field. */
+    public ValueException inField(String name) {
+        return prefix(name);
+    }
+
+    /** Notes that the value lies within an array's item. */
+    public ValueException atIndex(int index) {
+        return prefix("[" + index + "]");
+    }
+
+    /** Notes that the value lies within a map's entry. */
+    public ValueException atKey(String key) {
+        return prefix("['" + shorten(key) + "']");
+    }
+
+    /** The path from the record to the value, such as {@code items[2].price}; empty for the record as a whole. */
+    public String path() {
+        return path.length() <= LONGEST_PATH ? path : "..." + path.substring(path.length() - LONGEST_PATH);
+    }
+
+    /** The value as text, cut if it is long. */
+    public @Nullable String value() {
+        return value;
+    }
+
+    /** The value, what is wrong with it and the remedy. */
+    @Override
+    public String getMessage() {
+        return ((value == null ? "" : "'" + value + "' ") + problem + ". " + remedy).strip();
+    }
+
+    private ValueException prefix(String segment) {
+        if (path.length() <= LONGEST_PATH) {
+            path = segment + (path.isEmpty() || path.startsWith("[") ? "" : ".") + path;
+        }
+        return this;
+    }
+
+    private static String shorten(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_SHOWN
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN)) + "...";
+    }
+}

@@ -1,0 +1,190 @@
+package dev.avroflow.files;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Target;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.StagedFile;
+import dev.avroflow.storage.Storage;
+import dev.avroflow.storage.Storages;
+import dev.avroflow.storage.UnstagedStream;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Files, folders, globs and the standard streams, on any storage and in any format. */
+public final class FileConnector implements Connector {
+    private static final List<Option> FOLDER_OPTIONS =
+            List.of(FolderTarget.MAX_RECORDS, FolderTarget.MAX_SIZE, Partitions.PARTITION_BY);
+
+    @Override
+    public boolean handles(Endpoint endpoint) {
+        return true;
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return options(List.of(Option.FORMAT, FileColumns.FILE_COLUMN), Formats.all(), Format::readOptions);
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return options(plus(FOLDER_OPTIONS, Option.FORMAT), Formats.all(), Format::writeOptions);
+    }
+
+    @Override
+    public boolean readsWith(Endpoint endpoint, Option option) {
+        return declaredFormat(endpoint)
+                .map(format -> readOptions(format).contains(option))
+                .orElseGet(() -> readOptions().contains(option));
+    }
+
+    @Override
+    public boolean writesWith(Endpoint endpoint, Option option) {
+        return writeOptions(endpoint, targetFormat(endpoint)).contains(option);
+    }
+
+    @Override
+    public Source read(Endpoint endpoint, Context context) throws IOException {
+        List<InputFile> files = new ArrayList<>();
+        FileColumns columns = new FileColumns(endpoint.options());
+        for (String location : endpoint.locations()) {
+            for (InputFile file : context.files(location)) {
+                files.add(Formats.gunzipped(file));
+                columns.add(context.resolve(location), file.name());
+            }
+        }
+        Format format =
+                endpoint.options().find(Option.FORMAT).map(Formats::named).orElseGet(() -> commonFormat(files));
+        endpoint.options().allowOnly(readOptions(format), "a source in " + format.name());
+        String first = context.resolve(endpoint.location());
+        boolean isFolder = files.get(0).name().startsWith(FileNames.within(first, ""));
+        Source source = format.read(files, endpoint.options(), context);
+        return columns.addTo(source, isFolder ? FileNames.stem(first) : source.name());
+    }
+
+    @Override
+    public Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        Options options = endpoint.options();
+        Format format = targetFormat(endpoint);
+        options.allowOnly(
+                writeOptions(endpoint, format),
+                "a " + (isFolder(endpoint) ? "folder" : "file") + " target in " + format.name());
+        Mode mode = Mode.of(options);
+        if (mode == Mode.UPSERT) {
+            throw new UsageException("Only a database can be upserted into, and " + endpoint + " is not one.");
+        }
+        if (endpoint.location().equals(Endpoint.STANDARD_STREAM)) {
+            return FileTarget.begin(
+                    "standard output",
+                    format.write(schema, options, context),
+                    new UnstagedStream(context.standardOutput()),
+                    isGzip(endpoint));
+        }
+        String location = context.resolve(endpoint.location());
+        Storage storage = Storages.of(location);
+        if (isFolder(endpoint)) {
+            Partitions partitions = new Partitions(schema, options);
+            String extension = format.extensions().get(0) + (isGzip(endpoint) ? ".gz" : "");
+            return new FolderTarget<>(
+                    location, storage, format.write(schema, options, context), partitions, extension, options);
+        }
+        StagedFile staged = storage.stageFile(location, mode);
+        try {
+            Optional<InputFile> existing = mode == Mode.APPEND && !(staged instanceof UnstagedStream)
+                    ? storage.file(location).filter(file -> file.length() > 0).map(Formats::gunzipped)
+                    : Optional.empty();
+            FileEncoding<?> encoding = existing.isPresent()
+                    ? format.append(existing.get(), schema, options, context)
+                    : format.write(schema, options, context);
+            return FileTarget.begin(Secrets.mask(location), encoding, staged, isGzip(endpoint));
+        } catch (IOException | RuntimeException e) {
+            staged.close();
+            throw e;
+        }
+    }
+
+    private static List<Option> readOptions(Format format) {
+        return plus(format.readOptions(), Option.FORMAT, Option.SCHEMA, FileColumns.FILE_COLUMN);
+    }
+
+    private static List<Option> writeOptions(Endpoint endpoint, Format format) {
+        return options(
+                plus(isFolder(endpoint) ? FOLDER_OPTIONS : List.of(), Option.FORMAT, Option.MODE),
+                List.of(format),
+                Format::writeOptions);
+    }
+
+    private static Format commonFormat(List<InputFile> files) {
+        InputFile first = files.get(0);
+        Format format = Formats.detect(first)
+                .orElseThrow(() -> new DataException("Cannot tell the format of " + first.name()
+                        + ": at offset 0 it starts as neither Avro nor Parquet, and its name does not say. Give"
+                        + " --from-format, one of: " + String.join(", ", Formats.names()) + "."));
+        for (InputFile file : files) {
+            // Files named like the first are left to the format, which reads them anyway.
+            boolean alike = FileNames.extension(file.name()).equals(FileNames.extension(first.name()));
+            if (!alike && !Formats.detect(file).equals(Optional.of(format))) {
+                throw new DataException(first.name() + " is " + format.name() + ", but " + file.name()
+                        + " is not. Pick files of one format with a glob, such as '*."
+                        + format.extensions().get(0) + "'.");
+            }
+        }
+        return format;
+    }
+
+    private static Optional<Format> declaredFormat(Endpoint endpoint) {
+        return endpoint.options()
+                .find(Option.FORMAT)
+                .map(Formats::named)
+                .or(() -> Formats.byExtension(endpoint.location()));
+    }
+
+    private static Format targetFormat(Endpoint endpoint) {
+        return declaredFormat(endpoint).orElseGet(() -> {
+            if (!isFolder(endpoint)
+                    && !endpoint.location().equals(Endpoint.STANDARD_STREAM)
+                    && !endpoint.location().startsWith("/dev/")) {
+                throw new UsageException("Cannot tell which format to write " + endpoint + " in. End it with / for a"
+                        + " folder, or give it an extension or --to-format, one of: "
+                        + String.join(", ", Formats.names()) + ".");
+            }
+            return Formats.named(Setting.of(isFolder(endpoint) ? "avro" : "jsonl", "format"));
+        });
+    }
+
+    private static boolean isFolder(Endpoint endpoint) {
+        return endpoint.location().endsWith("/") || endpoint.location().endsWith(File.separator);
+    }
+
+    private static boolean isGzip(Endpoint endpoint) {
+        return FileNames.isGzip(endpoint.location())
+                || endpoint.options().text(Option.FORMAT).map(FileNames::isGzip).orElse(false);
+    }
+
+    private static List<Option> options(List<Option> common, List<Format> formats, Function<Format, List<Option>> own) {
+        return Stream.concat(common.stream(), formats.stream().map(own).flatMap(List::stream))
+                .toList();
+    }
+
+    private static List<Option> plus(List<Option> options, Option... more) {
+        return Stream.concat(options.stream(), Stream.of(more)).toList();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.avroflow.files;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Format;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.GunzippedFile;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** The installed formats, and which of them a file has. */
+public final class Formats {
+    private static final int HEAD_SIZE = 16;
+    private static final List<Format> ALL = ServiceLoader.load(Format.class, Formats.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+
+    private Formats() {}
+
+    public static List<Format> all() {
+        return ALL;
+    }
+
+    /** The format that a setting names, by its name or an extension. */
+    public static Format named(Setting name) {
+        String wanted = name.text().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        return ALL.stream()
+                .filter(format ->
+                        format.name().equals(wanted) || format.extensions().contains(wanted))
+                .findFirst()
+                .orElseThrow(() -> name.error(
+                        "'" + name.text() + "' is not a format. " + Suggestions.didYouMean(wanted, names())));
+    }
+
+    public static Optional<Format> byExtension(String location) {
+        String extension = FileNames.extension(location);
+        return ALL.stream()
+                .filter(format -> format.extensions().contains(extension))
+                .findFirst();
+    }
+
+    /** The format that a file's first bytes prove, or else its extension says. */
+    public static Optional<Format> detect(InputFile file) {
+        byte[] head = head(file);
+        return ALL.stream()
+                .filter(format -> format.recognises(head))
+                .findFirst()
+                .or(() -> byExtension(file.name()));
+    }
+
+    /** The file, or its content if it is compressed with gzip. */
+    static InputFile gunzipped(InputFile file) {
+        boolean compressed =
+                (FileNames.isGzip(file.name()) || !file.isRereadable()) && GunzippedFile.recognises(head(file));
+        return compressed ? new GunzippedFile(file) : file;
+    }
+
+    static List<String> names() {
+        return ALL.stream().map(Format::name).toList();
+    }
+
+    private static byte[] head(InputFile file) {
+        try (InputStream in = file.peek()) {
+            return in.readNBytes(HEAD_SIZE);
+        } catch (IOException e) {
+            throw DataException.cannot("read " + file.name(), e);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.avroflow.json;
+
+import dev.avroflow.batch.Literal;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.RowEncoding;
+import dev.avroflow.connector.Source;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.json.write.JsonIndent;
+import dev.avroflow.json.write.JsonWriters;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** One JSON object on each line. */
+public sealed class JsonLinesFormat implements Format permits JsonArrayFormat, AvroJsonFormat {
+    public static final Option PRETTY = Option.flag("pretty", "Spread JSON over indented lines.");
+
+    @Override
+    public String name() {
+        return "jsonl";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("jsonl", "ndjson");
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return List.of(PRETTY);
+    }
+
+    @Override
+    public Source read(List<InputFile> files, Options options, Context context) throws IOException {
+        throw new UsageException("Cannot read " + files.get(0).name() + ": " + name() + " is written only.");
+    }
+
+    @Override
+    public FileEncoding<?> write(Schema schema, Options options, Context context) {
+        return RowEncoding.of(Literal.of("\n").after(record(schema, options)));
+    }
+
+    @Override
+    public FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context)
+            throws IOException {
+        return new RowEncoding(
+                RowEncoding.missingLineEnd(existing), Literal.of("\n").after(record(schema, options)), "", "");
+    }
+
+    /** Writes one record without a line end. */
+    final ValueAction<Bytes> record(Schema schema, Options options) {
+        return options.flag(PRETTY) ? JsonIndent.around(compact(schema)) : compact(schema);
+    }
+
+    ValueAction<Bytes> compact(Schema schema) {
+        return JsonWriters.plain(schema);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.avroflow.json.write;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Words;
+import java.util.HexFormat;
+
+/** Writes JSON strings from UTF-8, a word at a time. */
+public final class JsonStrings {
+    private static final long QUOTES = Words.repeat('"');
+    private static final long BACKSLASHES = Words.repeat('\\');
+
+    private JsonStrings() {}
+
+    public static String quote(String text) {
+        Bytes bytes = new Bytes().put(text);
+        Bytes out = new Bytes();
+        write(out, bytes.array(), 0, bytes.length());
+        return out.toString();
+    }
+
+    static void write(Bytes out, BytesVector vector, int row) {
+        write(out, vector.array(), vector.start(row), vector.length(row));
+    }
+
+    /** Writes bytes as the characters U+0000 to U+00FF, as Avro's encoding does. */
+    static void writeLatin1(Bytes out, BytesVector vector, int row) {
+        Bytes text = new Bytes().put(new String(vector.array(), vector.start(row), vector.length(row), ISO_8859_1));
+        write(out, text.array(), 0, text.length());
+    }
+
+    private static void write(Bytes out, byte[] text, int start, int length) {
+        byte[] into = out.reserve(length + 2);
+        int at = out.length();
+        into[at++] = '"';
+        int done = 0;
+        while (true) {
+            long word = Words.getLong(text, start + done);
+            Words.putLong(into, at + done, word);
+            int plain = Words.firstFlagged(special(word));
+            done += plain;
+            if (done >= length) {
+                into[at + length] = '"';
+                out.setLength(at + length + 1);
+                return;
+            }
+            if (plain < 8) {
+                out.setLength(at + done);
+                writeEscaped(out, text, start + done, start + length);
+                return;
+            }
+        }
+    }
+
+    private static long special(long word) {
+        return Words.flagBelow(word, ' ') | Words.flagEqual(word, QUOTES) | Words.flagEqual(word, BACKSLASHES);
+    }
+
+    private static void writeEscaped(Bytes out, byte[] text, int start, int end) {
+        int from = start;
+        while (from < end) {
+            long word = Words.getLong(text, from);
+            int plain = Math.min(Words.firstFlagged(special(word)), end - from);
+            Words.putLong(out.reserve(8), out.length(), word);
+            out.setLength(out.length() + plain);
+            from += plain;
+            if (plain < 8 && from < end) {
+                escape(out.put('\\'), text[from++]);
+            }
+        }
+        out.put('"');
+    }
+
+    private static void escape(Bytes out, byte special) {
+        switch (special) {
+            case '"', '\\' -> out.put(special);
+            case '\n' -> out.put('n');
+            case '\r' -> out.put('r');
+            case '\t' -> out.put('t');
+            case '\b' -> out.put('b');
+            case '\f' -> out.put('f');
+            default -> out.put("u00").put(HexFormat.of().withUpperCase().toHexDigits(special));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.avroflow.json.write;
+
+import dev.avroflow.batch.Branches;
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.DoubleVector;
+import dev.avroflow.batch.FieldActions;
+import dev.avroflow.batch.ListVector;
+import dev.avroflow.batch.Literal;
+import dev.avroflow.batch.RecordPlans;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.FloatText;
+import dev.avroflow.value.ScalarText;
+import org.apache.avro.Schema;
+
+/** Plans the tree of actions that writes a schema's vectors as compact JSON. They may be shared between threads. */
+public final class JsonWriters {
+    private static final ValueAction<Bytes> NULL = Literal.of("null").alone();
+
+    private final boolean tagged;
+    private final RecordPlans<Bytes> records = new RecordPlans<>();
+
+    private JsonWriters(boolean tagged) {
+        this.tagged = tagged;
+    }
+
+    /** JSON as people write it: unions unwrapped, exact decimals, ISO times and base64. */
+    public static ValueAction<Bytes> plain(Schema schema) {
+        return new JsonWriters(false).plan(schema);
+    }
+
+    /** The specification's encoding: unions tagged and logical types raw. It refuses no value. */
+    public static ValueAction<Bytes> tagged(Schema schema) {
+        return new JsonWriters(true).plan(schema);
+    }
+
+    private ValueAction<Bytes> plan(Schema schema) {
+        return Branches.dispatch(ValueType.of(schema), NULL, branch -> {
+            ValueAction<Bytes> value = planValue(ValueType.of(branch));
+            return tagged && schema.isUnion()
+                    ? Literal.of("}")
+                            .after(Literal.of("{" + JsonStrings.quote(branch.getFullName()) + ":")
+                                    .before(value))
+                    : value;
+        });
+    }
+
+    private ValueAction<Bytes> planValue(ValueType type) {
+        Schema schema = type.value();
+        if (!tagged
+                && !type.kind().isNested()
+                && !type.kind().isText()
+                && !type.kind().isFloating()
+                && type.kind() != Kind.ENUM) {
+            ValueAction<Bytes> text = ScalarText.writer(type);
+            return type.kind().isNumber() || type.kind() == Kind.BOOLEAN ? text : quoted(text);
+        }
+        return switch (schema.getType()) {
+            case BOOLEAN, INT, LONG -> ScalarText.writer(ValueType.of(Schema.create(schema.getType())));
+            case FLOAT, DOUBLE ->
+                floating(schema.getType() == Schema.Type.FLOAT, tagged ? FloatText.JAVA : FloatText.PLAIN);
+            case STRING -> (out, vector, row) -> JsonStrings.write(out, (BytesVector) vector, row);
+            case BYTES, FIXED -> (out, vector, row) -> JsonStrings.writeLatin1(out, (BytesVector) vector, row);
+            case ENUM ->
+                ScalarText.symbols(
+                        schema.getEnumSymbols().stream().map(JsonStrings::quote).toList());
+            case RECORD -> records.of(schema, () -> record(schema));
+            case ARRAY -> array(plan(type.element()));
+            case MAP -> map(plan(type.element()));
+            case NULL, UNION -> plan(schema);
+        };
+    }
+
+    private static ValueAction<Bytes> quoted(ValueAction<Bytes> text) {
+        return (out, vector, row) -> {
+            text.run(out.put('"'), vector, row);
+            out.put('"');
+        };
+    }
+
+    private static ValueAction<Bytes> floating(boolean isFloat, FloatText notation) {
+        return (out, vector, row) -> {
+            double value = ((DoubleVector) vector).get(row);
+            if (!Double.isFinite(value)) {
+                out.put("\"" + value + "\"");
+            } else if (isFloat) {
+                notation.writeFloat(out, (float) value);
+            } else {
+                notation.writeDouble(out, value);
+            }
+        };
+    }
+
+    private ValueAction<Bytes> record(Schema schema) {
+        FieldActions<Bytes> fields = new FieldActions<>();
+        for (Schema.Field field : schema.getFields()) {
+            String key = JsonStrings.quote(tagged ? field.name() : Names.external(field));
+            fields.add(
+                    field,
+                    Literal.of((field.pos() == 0 ? "{" : ",") + key + ":").before(plan(field.schema())));
+        }
+        return Literal.of(schema.getFields().isEmpty() ? "{}" : "}").after(fields.build());
+    }
+
+    private static ValueAction<Bytes> array(ValueAction<Bytes> item) {
+        return (out, vector, row) -> {
+            ListVector list = (ListVector) vector;
+            int start = list.start(row);
+            out.put('[');
+            for (int i = 0, length = list.length(row); i < length; i++) {
+                if (i > 0) {
+                    out.put(',');
+                }
+                try {
+                    item.run(out, list.items(), start + i);
+                } catch (ValueException refusal) {
+                    throw refusal.atIndex(i);
+                }
+            }
+            out.put(']');
+        };
+    }
+
+    private static ValueAction<Bytes> map(ValueAction<Bytes> value) {
+        return (out, vector, row) -> {
+            ListVector map = (ListVector) vector;
+            int start = map.start(row);
+            out.put('{');
+            for (int entry = start, end = start + map.length(row); entry < end; entry++) {
+                if (entry > start) {
+                    out.put(',');
+                }
+                JsonStrings.write(out, map.keys(), entry);
+                try {
+                    value.run(out.put(':'), map.values(), entry);
+                } catch (ValueException refusal) {
+                    throw refusal.atKey(map.keys().getString(entry));
+                }
+            }
+            out.put('}');
+        };
+    }
+}

@@ -1,0 +1,18 @@
+package dev.avroflow.pipeline;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import java.io.IOException;
+
+/** A pipeline's source: a location, or code. */
+public sealed interface Input {
+    /** A source at a location. */
+    record Located(Endpoint endpoint) implements Input {}
+
+    /** A source that a program supplies. */
+    @FunctionalInterface
+    non-sealed interface Supplied extends Input {
+        Source open(Context context) throws IOException;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.avroflow.pipeline;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Setting;
+import dev.avroflow.step.StepSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole job: one source, steps, and targets with steps of their own.
+ *
+ * @param rejects where refused records go; null if the first one fails the run
+ * @param maxRejects the run fails if more records than this are refused
+ * @param folder what relative locations are relative to
+ */
+public record PipelineSpec(
+        Input from,
+        List<StepSpec> steps,
+        List<Output> outputs,
+        @Nullable Destination rejects,
+        long maxRejects,
+        Map<String, Setting> parameters,
+        Path folder) {
+    public PipelineSpec {
+        steps = List.copyOf(steps);
+        outputs = List.copyOf(outputs);
+        parameters = Map.copyOf(parameters);
+    }
+
+    /** A pipeline that reads the input and has no steps or targets yet. */
+    public static PipelineSpec reading(Input from) {
+        return new PipelineSpec(from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""));
+    }
+
+    public static PipelineSpec reading(Endpoint from) {
+        return reading(new Input.Located(from));
+    }
+
+    public PipelineSpec withStep(StepSpec step) {
+        return new PipelineSpec(from, plus(steps, step), outputs, rejects, maxRejects, parameters, folder);
+    }
+
+    public PipelineSpec withOutput(Output output) {
+        return new PipelineSpec(from, steps, plus(outputs, output), rejects, maxRejects, parameters, folder);
+    }
+
+    public PipelineSpec withTarget(Endpoint target) {
+        return withOutput(new Output(new Destination.Located(target), List.of()));
+    }
+
+    public PipelineSpec withRejects(@Nullable Destination target, long most) {
+        return new PipelineSpec(from, steps, outputs, target, most, parameters, folder);
+    }
+
+    /** Rejects at a location. Unless that has a mode, it follows the first target's, so that a rerun works as a whole. */
+    public PipelineSpec withRejects(Endpoint target, long most) {
+        Mode mode = outputs.stream()
+                .findFirst()
+                .map(first -> first.to() instanceof Destination.Located at
+                        ? Mode.of(at.endpoint().options())
+                        : Mode.CREATE)
+                .orElse(Mode.CREATE);
+        Endpoint moded = target.options().find(Option.MODE).isPresent()
+                ? target
+                : target.with(Option.MODE, mode == Mode.UPSERT ? Mode.APPEND : mode);
+        return withRejects(new Destination.Located(moded), most);
+    }
+
+    public PipelineSpec withParameters(Map<String, Setting> values) {
+        return new PipelineSpec(from, steps, outputs, rejects, maxRejects, values, folder);
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+
+    /** A target, and the steps that only its rows pass through. */
+    public record Output(Destination to, List<StepSpec> steps) {
+        public Output {
+            steps = List.copyOf(steps);
+        }
+    }
+}

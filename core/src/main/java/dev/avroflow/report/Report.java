@@ -1,0 +1,75 @@
+package dev.avroflow.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * The statistics of a finished run. With one target, and no step that adds or merges rows, {@code read} equals {@code
+ * written + rejected + filtered}.
+ *
+ * @param read the records that the source gave, refused ones included
+ * @param written the rows that reached a target, over all targets
+ * @param rejected the records that went to the rejects
+ * @param filtered the rows that steps left out
+ * @param elements each record, field and value that was read; empty unless they were counted
+ * @param steps each step's counts, in the pipeline's order
+ * @param targets each target's counts, in the pipeline's order
+ * @param elapsed how long the run took
+ */
+public record Report(
+        long read,
+        long written,
+        long rejected,
+        long filtered,
+        OptionalLong elements,
+        List<Stage> steps,
+        List<Stage> targets,
+        Duration elapsed) {
+    /**
+     * The rows that passed through one step or target.
+     *
+     * @param name the step's place and kind, or the target's location
+     * @param in the rows that it was given
+     * @param out the rows that it gave on or wrote
+     * @param rejected the rows that it refused
+     */
+    public record Stage(String name, long in, long out, long rejected) {
+        /**
+         * Counts the rows that were neither given on nor refused.
+         *
+         * @return the count, which is 0 for a step that adds rows
+         */
+        public long filtered() {
+            return Math.max(0, in - out - rejected);
+        }
+    }
+
+    /**
+     * Writes the statistics as JSON.
+     *
+     * @return one indented object
+     */
+    public String toJson() {
+        ObjectNode json = new ObjectMapper().createObjectNode();
+        json.put("read", read).put("written", written).put("rejected", rejected).put("filtered", filtered);
+        elements.ifPresent(count -> json.put("elements", count));
+        json.put("seconds", elapsed.toMillis() / 1000.0);
+        add(json, "steps", steps);
+        add(json, "targets", targets);
+        return json.toPrettyString();
+    }
+
+    private static void add(ObjectNode json, String key, List<Stage> stages) {
+        var array = json.putArray(key);
+        for (Stage stage : stages) {
+            array.addObject()
+                    .put("name", stage.name)
+                    .put("in", stage.in)
+                    .put("out", stage.out)
+                    .put("rejected", stage.rejected);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.avroflow.schema;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaFormatter;
+
+/** Parses and prints schemas. Parsing fails with an {@link IllegalArgumentException} that gives the reason. */
+public final class SchemaText {
+    private static final List<String> KEYS = List.of(
+            "type",
+            "name",
+            "namespace",
+            "doc",
+            "aliases",
+            "fields",
+            "default",
+            "order",
+            "symbols",
+            "items",
+            "values",
+            "size",
+            "logicalType",
+            "precision",
+            "scale");
+
+    private SchemaText() {}
+
+    /** Parses the schema of existing data, which is read even if its names or defaults break the rules. */
+    public static Schema parseStored(String json) {
+        return parse(new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false), json);
+    }
+
+    /** Parses a schema that a person supplies, perhaps pasted from a page with curly quotes and capitalised keys. */
+    public static Schema parseSupplied(String text) {
+        return parse(new Schema.Parser(), tidy(text));
+    }
+
+    /** The JSON that a person's text means. */
+    public static String tidy(String text) {
+        ObjectMapper json = JsonMapper.builder()
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+        JsonNode tree;
+        try {
+            tree = json.readTree(text);
+        } catch (JsonProcessingException asWritten) {
+            try {
+                tree = json.readTree(text.replaceAll("[“”„‟″]", "\"").replaceAll("[\\p{Zs}\\p{Cf}]", " "));
+            } catch (JsonProcessingException e) {
+                String place = e.getLocation() == null
+                        ? ""
+                        : "line " + e.getLocation().getLineNr() + ", column "
+                                + e.getLocation().getColumnNr() + ": ";
+                throw new IllegalArgumentException(place + e.getOriginalMessage(), e);
+            }
+        }
+        if (tree.isMissingNode()) {
+            throw new IllegalArgumentException("it is empty");
+        }
+        correctKeys(tree);
+        return tree.toString();
+    }
+
+    public static String pretty(Schema schema) {
+        return SchemaFormatter.format("json/pretty", schema);
+    }
+
+    private static Schema parse(Schema.Parser parser, String json) {
+        Schema schema;
+        try {
+            schema = parser.parse(json);
+        } catch (RuntimeException e) {
+            // Apache's parser reports some faults, such as an undefined name, with unrelated exception types.
+            String reason =
+                    e.getCause() instanceof JsonProcessingException cause ? cause.getOriginalMessage() : e.getMessage();
+            throw new IllegalArgumentException(reason, e);
+        }
+        SchemaLimits.check(schema);
+        return schema;
+    }
+
+    private static void correctKeys(JsonNode node) {
+        if (node instanceof ObjectNode object) {
+            for (String written : object.propertyStream().map(Map.Entry::getKey).toList()) {
+                for (String key : KEYS) {
+                    if (key.equalsIgnoreCase(written) && !object.has(key)) {
+                        object.set(key, object.remove(written));
+                    }
+                }
+            }
+            Stream.of("type", "fields", "items", "values").map(object::path).forEach(SchemaText::correctKeys);
+        } else {
+            node.forEach(SchemaText::correctKeys);
+        }
+    }
+}

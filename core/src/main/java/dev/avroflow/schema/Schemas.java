@@ -1,0 +1,192 @@
+package dev.avroflow.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.util.internal.Accessor;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and takes apart schemas. Names and defaults are not validated here: stored schemas may break those rules. */
+public final class Schemas {
+    public static final Schema NULL = Schema.create(Schema.Type.NULL);
+
+    /** The name of the only column of data whose top-level type is not a record. */
+    public static final String VALUE = "value";
+
+    private static final String WRAPPER = "avroflow.wrapper";
+
+    private Schemas() {}
+
+    /** A union's branches besides null; for any other type, the type itself. */
+    public static List<Schema> branches(Schema schema) {
+        List<Schema> branches = new ArrayList<>(2);
+        for (Schema branch : schema.isUnion() ? schema.getTypes() : List.of(schema)) {
+            if (branch.getType() != Schema.Type.NULL) {
+                branches.add(branch);
+            }
+        }
+        return branches;
+    }
+
+    /** The schema with a null branch, which comes first if it is added. */
+    public static Schema nullable(Schema schema) {
+        return schema.isNullable() ? schema : unionOf(branches(schema), true);
+    }
+
+    /** The schema without its null branch. */
+    public static Schema required(Schema schema) {
+        return schema.isUnion() ? unionOf(branches(schema), false) : schema;
+    }
+
+    /** The simplest schema that takes the branches, and null if asked. */
+    public static Schema unionOf(List<Schema> branches, boolean nullable) {
+        List<Schema> all = new ArrayList<>(branches);
+        if (nullable || all.isEmpty()) {
+            all.add(0, NULL);
+        }
+        return all.size() == 1 ? all.get(0) : Schema.createUnion(all);
+    }
+
+    /** A base type with a logical type that takes no parameters. */
+    public static Schema logical(Schema.Type base, String logicalType) {
+        Schema schema = Schema.create(base);
+        schema.addProp("logicalType", logicalType);
+        return schema;
+    }
+
+    public static Schema decimal(int precision, int scale) {
+        return LogicalTypes.decimal(precision, scale).addToSchema(Schema.create(Schema.Type.BYTES));
+    }
+
+    /** A new field, whose default is null if its type starts with null. */
+    public static Schema.Field field(String name, Schema type) {
+        boolean optional = type.isUnion() && type.getTypes().indexOf(NULL) == 0;
+        return unvalidated(() -> new Schema.Field(name, type, null, optional ? Schema.Field.NULL_DEFAULT_VALUE : null));
+    }
+
+    /** A field with the doc, order, aliases and properties of another, and its default if that still fits. */
+    public static Schema.Field copyField(Schema.Field original, String name, Schema type) {
+        JsonNode fallback = defaultOf(original);
+        boolean fits = fallback != null && (type.equals(original.schema()) || fitsAsDefault(fallback, original, type));
+        JsonNode kept = fits ? fallback : defaultOf(field(name, type));
+        Schema.Field copy =
+                unvalidated(() -> Accessor.createField(name, type, original.doc(), kept, false, original.order()));
+        copy.addAllProps(original);
+        original.aliases().forEach(copy::addAlias);
+        return copy;
+    }
+
+    public static Schema.Field copyField(Schema.Field original) {
+        return copyField(original, original.name(), original.schema());
+    }
+
+    /** A field's default as JSON, or null if it has none. */
+    public static @Nullable JsonNode defaultOf(Schema.Field field) {
+        return Accessor.defaultValue(field);
+    }
+
+    public static Schema record(String fullName, List<Schema.Field> fields) {
+        return unvalidated(() -> Schema.createRecord(fullName, null, null, false, fields));
+    }
+
+    /** A record with the name, doc, aliases and properties of another. Its fields are still to be set. */
+    public static Schema recordLike(Schema original) {
+        Schema copy = unvalidated(() -> Schema.createRecord(
+                original.getName(), original.getDoc(), original.getNamespace(), original.isError()));
+        original.forEachProperty((name, value) -> {
+            if (!name.equals(WRAPPER)) {
+                copy.addProp(name, value);
+            }
+        });
+        original.getAliases().forEach(alias -> copy.addAlias(alias, alias.contains(".") ? null : ""));
+        return copy;
+    }
+
+    /** A record like the original with other fields. It is renamed if the fields still refer to the original. */
+    public static Schema withFields(Schema original, List<Schema.Field> fields) {
+        Map<String, Schema> inside = new HashMap<>();
+        fields.forEach(field -> collectNamed(field.schema(), inside));
+        String name = original.getFullName();
+        while (inside.containsKey(name)) {
+            name += "Row";
+        }
+        if (!name.equals(original.getFullName())) {
+            return record(name, fields);
+        }
+        Schema copy = recordLike(original);
+        copy.setFields(fields);
+        return copy;
+    }
+
+    /** The records, enums and fixed types within a schema, itself included, by full name. */
+    public static Map<String, Schema> namedTypes(Schema schema) {
+        Map<String, Schema> found = new LinkedHashMap<>();
+        collectNamed(schema, found);
+        return found;
+    }
+
+    public static boolean isNamed(Schema schema) {
+        Schema.Type type = schema.getType();
+        return type == Schema.Type.RECORD || type == Schema.Type.ENUM || type == Schema.Type.FIXED;
+    }
+
+    /** The schema of a batch's rows: a record as it is, and any other type as the one column {@code value}. */
+    public static Schema asRows(Schema topLevel) {
+        if (topLevel.getType() == Schema.Type.RECORD) {
+            return topLevel;
+        }
+        Schema wrapper = record("avroflow.Value", List.of(field(VALUE, topLevel)));
+        wrapper.addProp(WRAPPER, true);
+        return wrapper;
+    }
+
+    /** Undoes {@link #asRows}. Both schemas have the same binary encoding. */
+    public static Schema asTopLevel(Schema rows) {
+        return isWrapper(rows) ? rows.getFields().get(0).schema() : rows;
+    }
+
+    /** Whether {@link #asRows} made the record to hold another type. */
+    public static boolean isWrapper(Schema rows) {
+        return rows.propsContainsKey(WRAPPER) && rows.getFields().size() == 1;
+    }
+
+    /** Runs code that creates named types or fields whose names come from stored schemas. */
+    @SuppressWarnings("deprecation") // Outside its parser, Apache has no other way to turn validation off.
+    public static <T> T unvalidated(Supplier<T> creation) {
+        NameValidator before = Schema.getNameValidator();
+        Schema.setNameValidator(NameValidator.NO_VALIDATION);
+        try {
+            return creation.get();
+        } finally {
+            Schema.setNameValidator(before);
+        }
+    }
+
+    // A default is a raw value, so it would change its meaning under another scale or unit.
+    private static boolean fitsAsDefault(JsonNode fallback, Schema.Field original, Schema type) {
+        boolean annotated = branches(original.schema()).stream().anyMatch(Schema::hasProps);
+        Schema first =
+                type.isUnion() && !type.getTypes().isEmpty() ? type.getTypes().get(0) : type;
+        return (fallback.isNull() || !annotated) && first.isValidDefault(fallback);
+    }
+
+    private static void collectNamed(Schema schema, Map<String, Schema> found) {
+        if (isNamed(schema) && found.putIfAbsent(schema.getFullName(), schema) != null) {
+            return;
+        }
+        switch (schema.getType()) {
+            case RECORD -> schema.getFields().forEach(field -> collectNamed(field.schema(), found));
+            case ARRAY -> collectNamed(schema.getElementType(), found);
+            case MAP -> collectNamed(schema.getValueType(), found);
+            case UNION -> schema.getTypes().forEach(branch -> collectNamed(branch, found));
+            default -> {}
+        }
+    }
+}

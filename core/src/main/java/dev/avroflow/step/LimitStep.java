@@ -1,0 +1,53 @@
+package dev.avroflow.step;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Setting;
+import dev.avroflow.schema.Projection;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+
+/** {@code limit: N} keeps the first rows, and lets reading stop there. */
+public final class LimitStep implements Step {
+    @Override
+    public String name() {
+        return "limit";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        return new Limit(input, settings.number(0, Long.MAX_VALUE));
+    }
+
+    private static final class Limit implements Operator.Ordered {
+        private final Schema schema;
+        private long left;
+
+        Limit(Schema schema, long count) {
+            this.schema = schema;
+            this.left = count;
+        }
+
+        @Override
+        public Schema schema() {
+            return schema;
+        }
+
+        @Override
+        public Projection needs(Projection downstream) {
+            return downstream;
+        }
+
+        @Override
+        public void apply(Batch batch, Consumer<Batch> output, Refusals refusals) {
+            int kept = (int) Math.min(left, batch.size());
+            left -= kept;
+            output.accept(batch.slice(0, kept));
+        }
+
+        @Override
+        public boolean isFinished() {
+            return left == 0;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.avroflow.step;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.connector.Sink;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+
+/** A planned step. One that is also {@link AutoCloseable} is closed when the run ends. */
+public sealed interface Operator {
+    /** The schema of the rows that it gives. */
+    Schema schema();
+
+    /** What it needs of its input, given what is needed of its output. */
+    default Projection needs(Projection downstream) {
+        return Projection.ALL;
+    }
+
+    /** Works on each batch alone, on any worker. */
+    non-sealed interface Parallel extends Operator {
+        /** A new transform, for one worker. */
+        Transform transform();
+    }
+
+    /** Sees the batches one at a time, in input order. */
+    non-sealed interface Ordered extends Operator, Transform {
+        /** True once it would drop all further rows, so that reading can stop. */
+        boolean isFinished();
+    }
+
+    /**
+     * Takes in all its input before it gives its rows: the steps that group or order by a key.
+     *
+     * @param <P> a batch as the workers prepare it
+     */
+    non-sealed interface Blocking<P> extends Operator, Sink<P> {
+        /** Called after the last write. The splits are read on the workers. */
+        Splits finish() throws IOException;
+    }
+
+    /** Turns a batch into any number of batches. */
+    @FunctionalInterface
+    interface Transform {
+        void apply(Batch batch, Consumer<Batch> output, Refusals refusals) throws IOException;
+    }
+}

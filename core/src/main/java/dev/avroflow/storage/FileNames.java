@@ -1,0 +1,54 @@
+package dev.avroflow.storage;
+
+import java.io.File;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Takes locations apart. */
+public final class FileNames {
+    private static final String GZIP = ".gz";
+
+    private FileNames() {}
+
+    /** The last part of the path, without the query of an HTTP address. */
+    public static String baseName(String location) {
+        boolean http = location.startsWith("http://") || location.startsWith("https://");
+        String path = (http ? location.split("[?#]", 2)[0] : location).replace(File.separatorChar, '/');
+        int end = path.endsWith("/") ? path.length() - 1 : path.length();
+        return path.substring(path.lastIndexOf('/', end - 1) + 1, end);
+    }
+
+    public static boolean isGzip(String location) {
+        return baseName(location).toLowerCase(Locale.ROOT).endsWith(GZIP);
+    }
+
+    /** The extension before any {@code .gz}, in lower case and without its dot; empty if there is none. */
+    public static String extension(String location) {
+        String name = withoutGzip(location);
+        int dot = name.lastIndexOf('.');
+        return dot <= 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+    }
+
+    /** The base name without its extensions. Standard input is called {@code stdin}. */
+    public static String stem(String location) {
+        String name = location.equals(PipeFile.STANDARD_INPUT) ? "stdin" : withoutGzip(location);
+        int dot = name.lastIndexOf('.');
+        return dot <= 0 ? name : name.substring(0, dot);
+    }
+
+    /** Whether any part of a relative path starts with a dot or an underscore, as markers and work files do. */
+    public static boolean isHidden(String path) {
+        return Arrays.stream(path.split("/"))
+                .anyMatch(part -> part.startsWith(".") || (part.startsWith("_") && !part.contains("=")));
+    }
+
+    /** A path within a folder. */
+    public static String within(String folder, String path) {
+        return folder.isEmpty() || folder.endsWith("/") ? folder + path : folder + "/" + path;
+    }
+
+    private static String withoutGzip(String location) {
+        String name = baseName(location);
+        return isGzip(location) ? name.substring(0, name.length() - GZIP.length()) : name;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.avroflow.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** A file to read. Streams from it are not buffered. */
+public interface InputFile {
+    /** The location, without credentials. */
+    String name();
+
+    /** The size in bytes, or -1 if it is not known before the end. */
+    long length();
+
+    /** Reads from the offset on. Unless the file {@link #isRereadable}, this works once. */
+    InputStream open(long offset) throws IOException;
+
+    /** Reads from the start without using the file up. Close the stream before opening another. */
+    default InputStream peek() throws IOException {
+        return open(0);
+    }
+
+    /** False for a pipe. */
+    default boolean isRereadable() {
+        return true;
+    }
+
+    /** The files' sizes together, or -1 if any is not known. */
+    static long totalLength(List<InputFile> files) {
+        return files.stream().anyMatch(file -> file.length() < 0)
+                ? -1
+                : files.stream().mapToLong(InputFile::length).sum();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.avroflow.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.config.Mode;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.UsageException;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A local folder built beside its target and renamed into place. An existing folder is first renamed aside, so for an
+ * instant there is none, and never a partial one. If the process dies then, {@link Staging} puts the old one back.
+ */
+final class LocalStagedFolder implements StagedFolder {
+    private final String location;
+    private final Mode mode;
+    private final Staging staging;
+    private final Set<DurableStream> streams = new HashSet<>();
+    private Set<Path> oldContent = Set.of();
+
+    LocalStagedFolder(String location, Path path, Mode mode) throws IOException {
+        this.location = location;
+        this.mode = mode;
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new UsageException(location + " is a file, not a folder.");
+        }
+        if (Files.exists(path) && Path.of("").toRealPath().startsWith(path.toRealPath())) {
+            throw new UsageException(
+                    location + " holds the working folder. Write to a folder of its own, such as out/.");
+        }
+        staging = new Staging(path);
+        try {
+            check(content(staging.target()));
+            Files.createDirectory(staging.fresh());
+            staging.inheritPermissions();
+        } catch (IOException | RuntimeException e) {
+            staging.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public OutputStream create(String path) throws IOException {
+        Path file = staging.fresh().resolve(path);
+        Files.createDirectories(requireNonNull(file.getParent()));
+        DurableStream stream = new DurableStream(file);
+        streams.add(stream);
+        return stream;
+    }
+
+    @Override
+    public void prepare() throws IOException {
+        oldContent = content(staging.target());
+        check(oldContent);
+        if (mode == Mode.APPEND) {
+            for (Path path : oldContent) {
+                carryOver(staging.target().resolve(path), staging.fresh().resolve(path));
+            }
+        }
+        for (Path path : content(staging.fresh())) {
+            if (Files.isDirectory(staging.fresh().resolve(path))) {
+                Staging.syncFolder(staging.fresh().resolve(path));
+            }
+        }
+        Staging.syncFolder(staging.fresh());
+    }
+
+    @Override
+    public void commit() throws IOException {
+        if (Files.exists(staging.target())) {
+            Files.move(staging.target(), staging.retired(), StandardCopyOption.ATOMIC_MOVE);
+            if (!content(staging.retired()).equals(oldContent)) {
+                throw changed();
+            }
+        } else if (!oldContent.isEmpty() || staging.isBeingReplaced()) {
+            throw changed();
+        }
+        staging.publish();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (staging) {
+            for (DurableStream stream : streams) {
+                stream.abandon();
+            }
+        }
+    }
+
+    private void check(Set<Path> content) {
+        if (mode == Mode.CREATE && !content.isEmpty()) {
+            throw Storages.exists(location);
+        }
+        for (Path path : content) {
+            if (mode == Mode.REPLACE && !Files.isDirectory(staging.target().resolve(path))) {
+                PartNames.requireReplaceable(location, path.toString().replace(File.separatorChar, '/'));
+            }
+        }
+    }
+
+    private void carryOver(Path old, Path copy) throws IOException {
+        if (Files.isDirectory(old, LinkOption.NOFOLLOW_LINKS)) {
+            Files.createDirectories(copy);
+        } else if (!Files.exists(copy, LinkOption.NOFOLLOW_LINKS)) {
+            try {
+                Files.createLink(copy, old);
+            } catch (FileSystemException | UnsupportedOperationException noLinks) {
+                Files.copy(old, copy, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        } else if (!copy.endsWith(PartNames.SUCCESS)) {
+            throw changed();
+        }
+    }
+
+    /** Everything below a folder, parents first. */
+    private static Set<Path> content(Path folder) throws IOException {
+        if (Files.notExists(folder)) {
+            return Set.of();
+        }
+        try (Stream<Path> paths = Files.walk(folder)) {
+            return paths.skip(1).map(folder::relativize).collect(Collectors.toCollection(LinkedHashSet::new));
+        }
+    }
+
+    private DataException changed() {
+        return new DataException(
+                location + " was changed by another program during this run. Nothing was written; run it again.");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.avroflow.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.config.Mode;
+import dev.avroflow.error.UsageException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLDecoder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The machine's own file system: paths and {@code file:} URLs. */
+public final class LocalStorage implements Storage {
+    @Override
+    public boolean handles(String location) {
+        return location.startsWith("file:/") || !Storages.isUrl(location);
+    }
+
+    /** The path of a location that this storage handles. */
+    public static Path pathOf(String location) {
+        try {
+            if (!location.startsWith("file:/")) {
+                return Path.of(location);
+            }
+            String path = location.replaceFirst("^file:(//(localhost)?(?=/))?", "");
+            return Path.of(URLDecoder.decode(path.replace("+", "%2B"), UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("'" + location + "' is not a valid path: " + e.getMessage(), e);
+        }
+    }
+
+    /** The file at a path, under another name. */
+    public static InputFile fileAt(Path path, String name) throws IOException {
+        return new LocalFile(name, path, Files.size(path));
+    }
+
+    @Override
+    public Optional<InputFile> file(String location) throws IOException {
+        Path path = pathOf(location);
+        if (Files.notExists(path) || Files.isDirectory(path)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Files.readAttributes(path, BasicFileAttributes.class).isOther()
+                        ? new PipeFile(location, new FileInputStream(path.toFile()))
+                        : fileAt(path, location));
+    }
+
+    @Override
+    public Optional<Map<String, InputFile>> list(String folder, int depth) throws IOException {
+        Path root = pathOf(folder);
+        if (Files.notExists(root)) {
+            Staging.recover(root.toAbsolutePath());
+        }
+        if (!Files.isDirectory(root)) {
+            return Optional.empty();
+        }
+        Map<String, InputFile> files = new TreeMap<>();
+        Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                // A link that leads nowhere is listed, so that reading it fails instead of leaving it out.
+                if (attributes.isRegularFile() || attributes.isSymbolicLink()) {
+                    String path = root.relativize(file).toString().replace(File.separatorChar, '/');
+                    files.put(path, new LocalFile(FileNames.within(folder, path), file, attributes.size()));
+                }
+                return FileVisitResult.CONTINUE;
+            }
+        });
+        return Optional.of(files);
+    }
+
+    @Override
+    public StagedFile stageFile(String location, Mode mode) throws IOException {
+        Path path = pathOf(location);
+        if (Files.exists(path)
+                && Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
+            OutputStream device = new FileOutputStream(path.toFile(), true);
+            return new UnstagedStream(device, device);
+        }
+        return new LocalStagedFile(location, path, mode);
+    }
+
+    @Override
+    public StagedFolder stageFolder(String location, Mode mode) throws IOException {
+        return new LocalStagedFolder(location, pathOf(location), mode);
+    }
+
+    private record LocalFile(String name, Path path, long length) implements InputFile {
+        @Override
+        public InputStream open(long offset) throws IOException {
+            return Channels.newInputStream(FileChannel.open(path).position(offset));
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.avroflow.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Output that appears whole or not at all. */
+public interface Staged extends Closeable {
+    /** Makes what was written durable, but not visible. */
+    void prepare() throws IOException;
+
+    /** Makes it visible, after {@link #prepare}. */
+    void commit() throws IOException;
+
+    /** Discards it, unless it was committed. */
+    @Override
+    void close() throws IOException;
+}

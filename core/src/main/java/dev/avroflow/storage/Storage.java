@@ -1,0 +1,32 @@
+package dev.avroflow.storage;
+
+import dev.avroflow.config.Mode;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A place that holds files, found by {@link java.util.ServiceLoader}. Locations use forward slashes, and a message
+ * about one leaves out its credentials.
+ */
+public interface Storage {
+    /** Whether the location is this storage's. It must answer without loading a client library. */
+    boolean handles(String location);
+
+    /** The file at the location; empty if there is nothing there, or a folder. */
+    Optional<InputFile> file(String location) throws IOException;
+
+    /**
+     * The files up to {@code depth} levels below a folder, by their path from it; empty if there is no such folder.
+     */
+    Optional<Map<String, InputFile>> list(String folder, int depth) throws IOException;
+
+    /**
+     * Begins a file that no one sees until it is committed. CREATE fails, now or at the commit, if the location exists.
+     * APPEND starts with the bytes of any file that is there, and fails at the commit if that has changed meanwhile.
+     */
+    StagedFile stageFile(String location, Mode mode) throws IOException;
+
+    /** Begins a folder of files that appear together. REPLACE drops the folder's old files, and APPEND keeps them. */
+    StagedFolder stageFolder(String location, Mode mode) throws IOException;
+}

@@ -1,0 +1,79 @@
+package dev.avroflow.storage;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.UsageException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Finds the storage for a location, and the files that the location stands for. */
+public final class Storages {
+    private static final Pattern SCHEME = Pattern.compile("^([A-Za-z][A-Za-z0-9+.-]+)://");
+
+    private Storages() {}
+
+    /** Whether the location starts with a scheme, and so is not a path. */
+    public static boolean isUrl(String location) {
+        return SCHEME.matcher(location).find() || location.startsWith("file:/") || location.startsWith("jdbc:");
+    }
+
+    public static Storage of(String location) {
+        // Local files come first, so that they load no other storage.
+        Storage local = new LocalStorage();
+        if (local.handles(location)) {
+            return local;
+        }
+        for (Storage storage : ServiceLoader.load(Storage.class, Storages.class.getClassLoader())) {
+            if (storage.handles(location)) {
+                return storage;
+            }
+        }
+        throw new UsageException("Cannot open " + location + ": that kind of URL is not supported.");
+    }
+
+    /** The files of a file, folder or glob, by name. In folders and globs, hidden files and markers are passed over. */
+    public static List<InputFile> files(String location) {
+        Storage storage = of(location);
+        try {
+            Optional<InputFile> file = location.endsWith("/") ? Optional.empty() : storage.file(location);
+            if (file.isPresent()) {
+                return List.of(file.get());
+            }
+            Optional<Map<String, InputFile>> folder = storage.list(location, Integer.MAX_VALUE);
+            if (folder.isPresent()) {
+                return select(folder.get(), path -> true, location + " holds no files.");
+            }
+            Glob glob = Glob.of(location).orElseThrow(() -> new NoSuchFileException(location));
+            return select(
+                    storage.list(glob.folder(), glob.depth()).orElse(Map.of()),
+                    glob::matches,
+                    "No file matches " + location + ".");
+        } catch (IOException e) {
+            throw DataException.cannot("read " + location, e);
+        }
+    }
+
+    private static List<InputFile> select(Map<String, InputFile> files, Predicate<String> wanted, String ifNone) {
+        List<InputFile> selected = new TreeMap<>(files)
+                .entrySet().stream()
+                        .filter(file -> !FileNames.isHidden(file.getKey()) && wanted.test(file.getKey()))
+                        .map(Map.Entry::getValue)
+                        .toList();
+        if (selected.isEmpty()) {
+            throw new DataException(ifNone + " Names that start with . or _ are passed over.");
+        }
+        return selected;
+    }
+
+    /** The refusal of a target that exists, under the mode CREATE. */
+    public static DataException exists(String location) {
+        return new DataException(
+                location + " exists already. Give --mode replace to replace it, or --mode append to add to it.");
+    }
+}

@@ -1,0 +1,5 @@
+/** Where bytes live: local files, standard streams and HTTP. */
+@NullMarked
+package dev.avroflow.storage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,188 @@
+package dev.avroflow.value;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Words;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the shortest decimal that reads back as the same float or double, straight into bytes. It follows Raffaello
+ * Giulietti's Schubfach method; Java 17's own conversion makes a string for each value and is not always shortest.
+ */
+public final class FloatText {
+    /** Plain from 0.0000001 up to 10^21, and with an exponent beyond. */
+    public static final FloatText PLAIN = new FloatText(-7, 21);
+
+    /** Plain from 0.001 up to 10^7, as Java prints. */
+    public static final FloatText JAVA = new FloatText(-3, 7);
+
+    private static final int LEAST_POWER = -292;
+    private static final int MOST_POWER = 326;
+
+    /** The leading 128 bits of a power of ten, rounded up. */
+    private record Power(long high, long low) {}
+
+    // Filled on demand: most data needs a few, and all would delay every start. Records are safe to race on.
+    private static final @Nullable Power[] POWERS = new Power[MOST_POWER - LEAST_POWER + 1];
+
+    private final int leastPlain;
+    private final int mostPlain;
+
+    private FloatText(int leastPlain, int mostPlain) {
+        this.leastPlain = leastPlain;
+        this.mostPlain = mostPlain;
+    }
+
+    public void writeDouble(Bytes out, double value) {
+        double size = Math.abs(value);
+        long scaled = (long) (size * 10_000 + 0.5);
+        // Most measured values have few digits. Division is correctly rounded, so equality proves these digits.
+        if (size >= 0.001 && size < 10_000 && scaled / 10_000.0 == size) {
+            writeFourPlaces(out, value < 0, (int) scaled);
+            return;
+        }
+        long bits = Double.doubleToRawLongBits(value);
+        int exponent = (int) (bits >>> 52) & 0x7ff;
+        if (exponent == 0x7ff || value == 0) {
+            out.put(Double.toString(value));
+        } else {
+            writeShortest(out, bits < 0, bits & ((1L << 52) - 1), exponent, 52, 1075);
+        }
+    }
+
+    public void writeFloat(Bytes out, float value) {
+        int bits = Float.floatToRawIntBits(value);
+        int exponent = (bits >>> 23) & 0xff;
+        if (exponent == 0xff || value == 0) {
+            out.put(Float.toString(value));
+        } else {
+            writeShortest(out, bits < 0, bits & ((1 << 23) - 1), exponent, 23, 150);
+        }
+    }
+
+    /** The number that a finite float or double prints as. */
+    public static BigDecimal toDecimal(double value, boolean isFloat) {
+        Bytes text = new Bytes();
+        if (isFloat) {
+            PLAIN.writeFloat(text, (float) value);
+        } else {
+            PLAIN.writeDouble(text, value);
+        }
+        return new BigDecimal(text.toString());
+    }
+
+    private static void writeFourPlaces(Bytes out, boolean negative, int scaled) {
+        byte[] into = out.reserve(16);
+        int at = out.length();
+        into[at] = '-';
+        at += negative ? 1 : 0;
+        long digits = Digits.spread(scaled);
+        int leadingZeros = Long.numberOfTrailingZeros(digits | (1L << 24)) >>> 3;
+        int trailingZeros = Long.numberOfLeadingZeros(digits | (1L << 32)) >>> 3;
+        long text = digits | Words.repeat('0');
+        Words.putLong(into, at, text >>> (leadingZeros << 3));
+        at += 4 - leadingZeros;
+        Words.putLong(into, at, ((text >>> 32) << 8) | '.');
+        out.setLength(at + 5 - trailingZeros);
+    }
+
+    @SuppressWarnings("ShortCircuitBoolean") // These outcomes are as good as random, so branches would be mispredicted.
+    private void writeShortest(Bytes out, boolean negative, long fraction, int exponent, int fractionBits, int bias) {
+        long significand = exponent == 0 ? fraction : fraction | (1L << fractionBits);
+        int binary = Math.max(exponent, 1) - bias;
+        boolean closerBelow = fraction == 0 && exponent > 1;
+        // Fixed-point logarithms: log10(2), log10(4/3) and log2(10).
+        int decimal = (binary * 1_262_611 - (closerBelow ? 524_031 : 0)) >> 22;
+        int shift = binary + ((-decimal * 1_741_647) >> 19) + 1;
+        Power power = power(-decimal);
+
+        // The value and the bounds of what rounds to it, in quarters of the last decimal digit.
+        long odd = significand & 1;
+        long middle = scale(power, (4 * significand) << shift);
+        long lower = scale(power, (4 * significand - (closerBelow ? 1 : 2)) << shift) + odd;
+        long upper = scale(power, (4 * significand + 2) << shift) - odd;
+
+        long digits = middle >> 2;
+        long shorter = digits / 10;
+        boolean shorterDownFits = lower <= 40 * shorter;
+        boolean shorterUpFits = 40 * shorter + 40 <= upper;
+        boolean useShorter = (digits >= 10) & (shorterDownFits != shorterUpFits);
+        boolean downFits = lower <= 4 * digits;
+        boolean upFits = 4 * digits + 4 <= upper;
+        boolean nearerUp = middle + (digits & 1) > 4 * digits + 2;
+        long full = digits + ((upFits & (!downFits | nearerUp)) ? 1 : 0);
+        long tens = 10 * (shorter + (shorterUpFits ? 1 : 0));
+        layOut(out, negative, useShorter ? tens : full, decimal);
+    }
+
+    private void layOut(Bytes out, boolean negative, long digits, int exponent) {
+        byte[] into = out.reserve(48);
+        int at = out.length();
+        into[at] = '-';
+        at += negative ? 1 : 0;
+        int count = Digits.count(digits);
+        int whole = count + exponent;
+        boolean plain = whole > leastPlain && whole <= mostPlain;
+        if (plain && whole <= 0) {
+            Words.putLong(into, at, Words.repeat('0'));
+            into[at + 1] = '.';
+            out.setLength(trimZeros(into, Digits.putPadded(into, at + 2 - whole, digits, count)));
+            return;
+        }
+        int before = plain ? whole : 1;
+        int end = Digits.putPadded(into, at, digits, count);
+        while (end <= at + before) {
+            into[end++] = '0';
+        }
+        // Makes room for the point by moving the digits after it, of which there are at most 17.
+        int point = at + before;
+        into[point + 17] = into[point + 16];
+        Words.putLong(into, point + 9, Words.getLong(into, point + 8));
+        Words.putLong(into, point + 1, Words.getLong(into, point));
+        into[point] = '.';
+        out.setLength(trimZeros(into, end + 1));
+        if (!plain) {
+            Digits.write(out.put('E'), whole - 1);
+        }
+    }
+
+    private static int trimZeros(byte[] text, int end) {
+        int kept = end;
+        while (text[kept - 1] == '0' && text[kept - 2] != '.') {
+            kept--;
+        }
+        return kept;
+    }
+
+    /** The top 64 bits of a 192-bit product, made odd if any lower bit is set. */
+    private static long scale(Power power, long value) {
+        long carried = multiplyHigh(power.low(), value);
+        long low = power.high() * value;
+        long middle = low + carried;
+        long overflow = ((low & carried) | ((low | carried) & ~middle)) >>> 63;
+        long rest = middle >>> 1;
+        return (multiplyHigh(power.high(), value) + overflow) | (-rest >>> 63);
+    }
+
+    private static long multiplyHigh(long unsigned, long positive) {
+        return Math.multiplyHigh(unsigned, positive) + ((unsigned >> 63) & positive);
+    }
+
+    private static Power power(int exponent) {
+        Power power = POWERS[exponent - LEAST_POWER];
+        if (power == null) {
+            power = computePower(exponent);
+            POWERS[exponent - LEAST_POWER] = power;
+        }
+        return power;
+    }
+
+    private static Power computePower(int exponent) {
+        int shift = 127 - ((exponent * 1_741_647) >> 19);
+        BigInteger above = BigInteger.TEN.pow(Math.max(exponent, 0)).shiftLeft(Math.max(shift, 0));
+        BigInteger below = BigInteger.TEN.pow(Math.max(-exponent, 0)).shiftLeft(Math.max(-shift, 0));
+        BigInteger bits = above.add(below).subtract(BigInteger.ONE).divide(below);
+        return new Power(bits.shiftRight(64).longValue(), bits.longValue());
+    }
+}

@@ -1,0 +1,5 @@
+/** Databases as sources and targets. */
+@NullMarked
+package dev.avroflow.jdbc;
+
+import org.jspecify.annotations.NullMarked;

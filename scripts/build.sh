@@ -1,0 +1,58 @@
+# The build behind ./avroflow, which sets $root, $java and $build.
+# Each build gets a folder of its own under .build, so a running job never has its jars replaced.
+
+is_built() {
+  local built_for
+  [[ -f $build/stamp ]] && read -r built_for <"$build/stamp" && [[ $built_for == "$root $java" ]] &&
+    [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/scripts -newer "$build/stamp" -print -quit) ]]
+}
+
+build_once() (
+  for program in "$java" mvn; do
+    command -v "$program" >/dev/null || {
+      echo "avroflow: $program is missing. The first run needs JDK 17 or later and Maven 3.8 or later."
+      exit 1
+    }
+  done
+  mkdir -p "$root/.build"
+  if command -v flock >/dev/null; then
+    exec 9>"$root/.build/lock" && flock 9
+    is_built && exit 0
+  fi
+
+  echo "avroflow: building (once, and again when the sources change)..."
+  out=$(mktemp -d "$root/.build/build-XXXXXX")
+  trap '[[ -f $out/stamp ]] || rm -rf "$out"' EXIT
+  chmod 755 "$out"
+  echo "$root $java" >"$out/started"
+  cd "$root" || exit 1
+  # Maven leaves the copies of deleted resources in place.
+  rm -rf ./*/target/launcher/classes/META-INF
+  mvn --batch-mode --quiet -Dlauncher -Dquick --projects cli --also-make package >"$out/maven.log" 2>&1 || {
+    cat "$out/maven.log"
+    echo "avroflow: the build failed."
+    exit 1
+  }
+
+  mkdir "$out/lib" "$out/rehearsal"
+  IFS=: read -r -a jars <<<"$(cat cli/target/launcher/classpath)"
+  classpath=
+  for jar in cli/target/launcher/avroflow-cli-*.jar "${jars[@]}"; do
+    cp "$jar" "$out/lib/"
+    classpath+=${classpath:+:}$out/lib/${jar##*/}
+  done
+  { cat scripts/java-options; echo "-cp \"$classpath\""; } >"$out/java-options"
+
+  # The class-data archive only shortens the start, so a JVM that cannot make one does without.
+  "$java" "@$out/java-options" "-XX:ArchiveClassesAtExit=$out/classes.jsa" dev.avroflow.cli.Rehearsal \
+    examples/orders.avro "$out/rehearsal" >/dev/null 2>&1 && [[ -f $out/classes.jsa ]] &&
+    echo "\"-XX:SharedArchiveFile=$out/classes.jsa\"" >>"$out/java-options"
+  rm -rf "$out/rehearsal"
+
+  mv "$out/started" "$out/stamp"
+  previous=$(readlink "$build" || true)
+  ln -sfn "${out##*/}" "$build"
+  for old in .build/build-*; do
+    [[ ${old##*/} == "${out##*/}" || ${old##*/} == "$previous" ]] || rm -rf "$old"
+  done
+)

@@ -1,0 +1,20 @@
+# Installs the database servers that the tests and the benchmark start, on systems with apt.
+
+has_program() {
+  PATH=$PATH:/usr/sbin command -v "$1" >/dev/null || compgen -G "/usr/lib/postgresql/*/bin/$1" >/dev/null
+}
+
+install_missing_servers() {
+  local packages=() as_root=()
+  has_program initdb || packages+=(postgresql)
+  has_program mariadbd || packages+=(mariadb-server)
+  [[ ${#packages[@]} -gt 0 ]] || return 0
+
+  [[ $(id -u) == 0 ]] || as_root=(sudo --non-interactive)
+  as_root+=(env DEBIAN_FRONTEND=noninteractive)
+  echo "Installing ${packages[*]}..." >&2
+  if ! { command -v apt-get && "${as_root[@]}" apt-get update &&
+    "${as_root[@]}" apt-get install --yes --no-install-recommends "${packages[@]}"; } >/dev/null; then
+    echo "Could not install ${packages[*]}. Their tests are skipped, or fail if CI=true." >&2
+  fi
+}
