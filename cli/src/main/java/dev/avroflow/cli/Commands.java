@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.avroflow.cli.command.CheckCommand;
 import dev.avroflow.cli.command.Command;
 import dev.avroflow.cli.command.CopyCommand;
+import dev.avroflow.cli.command.RunCommand;
 import dev.avroflow.cli.command.SchemaCommand;
 import dev.avroflow.cli.command.ShowCommand;
 import dev.avroflow.cli.console.Console;
@@ -37,13 +38,14 @@ final class Commands {
             Exit codes: 0 done, 1 bad data or I/O, 2 bad usage.
             """;
 
-    private static final List<String> MAIN = List.of("copy", "show", "schema", "check");
+    private static final List<String> MAIN = List.of("copy", "show", "schema", "check", "run");
 
     private Commands() {}
 
     private static @Nullable Command create(String name) {
         return switch (name) {
             case "copy" -> new CopyCommand();
+            case "run" -> new RunCommand();
             case "show" -> new ShowCommand();
             case "schema" -> new SchemaCommand();
             case "check" -> new CheckCommand();

@@ -28,7 +28,7 @@ public record Endpoint(List<String> locations, Options options) {
 
     /** An endpoint as a pipeline file gives it: a location, a list of them, or a map with {@code location} and options. */
     public static Endpoint of(Setting setting) {
-        Map<String, Setting> options = new LinkedHashMap<>(setting.isMap() ? setting.entries() : Map.of());
+        Map<String, Setting> options = new LinkedHashMap<>(setting.isMap() ? setting.options() : Map.of());
         options.remove("location");
         Setting where = setting.isMap() ? setting.require("location") : setting;
         List<String> locations = where.items().stream().map(Setting::text).toList();

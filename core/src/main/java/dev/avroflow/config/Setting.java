@@ -18,8 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Setting {
     private final @Nullable Object content;
     private final String place;
+    private final boolean bare;
 
     private Setting(@Nullable Object content, String place) {
+        this(content, place, false);
+    }
+
+    private Setting(@Nullable Object content, String place, boolean bare) {
+        this.bare = bare;
         this.content = content;
         this.place = place;
     }
@@ -42,6 +48,20 @@ public final class Setting {
             return new Setting(items.stream().map(item -> of(item, place)).toList(), place);
         }
         return new Setting(value == null ? null : value.toString(), place);
+    }
+
+    /** Text that was written without quotes, and so is a number, a boolean or null where JSON is wanted. */
+    public static Setting bare(String text, String place) {
+        return new Setting(text, place, true);
+    }
+
+    public boolean isBare() {
+        return bare;
+    }
+
+    /** Whether this is nothing, or YAML's word for it. Most settings take the word as text: it names a codec. */
+    public boolean meansNull() {
+        return content == null || (bare && (text().equalsIgnoreCase("null") || text().equals("~")));
     }
 
     public String place() {
@@ -156,9 +176,20 @@ public final class Setting {
         return pairs;
     }
 
-    /** A map's entry, unless it is absent or empty. */
+    /** A map's entries with hyphens for the underscores in their keys, which may be spelled either way. */
+    public Map<String, Setting> options() {
+        Map<String, Setting> options = new LinkedHashMap<>();
+        entries().forEach((key, entry) -> {
+            if (options.put(hyphenated(key), entry) != null) {
+                throw entry.error("'" + key + "' is given twice, with _ and with -. Keep one.");
+            }
+        });
+        return options;
+    }
+
+    /** One of a map's {@link #options}, unless it is absent or empty. */
     public Optional<Setting> find(String key) {
-        return Optional.ofNullable(entries().get(key)).filter(entry -> !entry.isNull());
+        return Optional.ofNullable(options().get(hyphenated(key))).filter(entry -> !entry.isNull());
     }
 
     public Setting require(String key) {
@@ -169,7 +200,7 @@ public final class Setting {
     public Setting allowOnly(String... keys) {
         List<String> allowed = List.of(keys);
         entries().forEach((key, entry) -> {
-            if (!allowed.contains(key)) {
+            if (allowed.stream().map(Setting::hyphenated).noneMatch(hyphenated(key)::equals)) {
                 throw entry.error("'" + key + "' is not known here. " + Suggestions.didYouMean(key, allowed));
             }
         });
@@ -178,6 +209,10 @@ public final class Setting {
 
     public UsageException error(String message) {
         return new UsageException(place + ": " + message);
+    }
+
+    private static String hyphenated(String key) {
+        return key.replace('_', '-');
     }
 
     private String describe() {

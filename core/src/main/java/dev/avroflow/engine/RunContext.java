@@ -84,7 +84,8 @@ public final class RunContext implements Context, AutoCloseable {
     }
 
     @Override
-    public synchronized Schema schema(Setting reference) {
+    public synchronized Schema schema(Setting given) {
+        Setting reference = InlineSchema.asText(given);
         String key = reference.items().stream().map(Setting::text).collect(Collectors.joining("\n"));
         Schema schema = schemas.get(key);
         if (schema == null) {

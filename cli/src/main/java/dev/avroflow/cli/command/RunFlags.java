@@ -62,7 +62,7 @@ public final class RunFlags {
                         spec, quiet ? settings(console) : settings(console).withProgress(bar)));
             }
             if (report != null) {
-                reportFile.stream().write((result.toJson() + "\n").getBytes(UTF_8));
+                reportFile.stream().write((console.withoutSecrets(result.toJson()) + "\n").getBytes(UTF_8));
                 reportFile.prepare();
                 reportFile.commit();
             }

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** A command's streams. Data goes to the output; messages, always UTF-8 and safe for a terminal, go to the error. */
 public final class Console {
@@ -21,6 +22,7 @@ public final class Console {
     private final int outputWidth;
     private final int errorWidth;
     private volatile boolean pipeClosed;
+    private UnaryOperator<String> hiding = text -> text;
 
     /** Each width is that of the stream's terminal, or 0 if it is not one. */
     public Console(InputStream in, OutputStream out, OutputStream error, int outputWidth, int errorWidth) {
@@ -65,9 +67,18 @@ public final class Console {
         out.flush();
     }
 
+    /** Has further secrets, besides the passwords in URLs, taken out of every message from now on. */
+    public void hide(UnaryOperator<String> secrets) {
+        hiding = secrets;
+    }
+
+    public String withoutSecrets(String text) {
+        return hiding.apply(text);
+    }
+
     /** Writes a message and a line end to standard error. */
     public void tell(String message) {
-        error.print(TerminalText.printableLines(message) + "\n");
+        error.print(TerminalText.printableLines(withoutSecrets(message)) + "\n");
     }
 
     /** Whether the output's reader has gone, as {@code head} does once it has enough. */
