@@ -73,13 +73,23 @@ public final class Schemas {
 
     /** A field with the doc, order, aliases and properties of another, and its default if that still fits. */
     public static Schema.Field copyField(Schema.Field original, String name, Schema type) {
-        JsonNode fallback = defaultOf(original);
-        boolean fits = fallback != null && (type.equals(original.schema()) || fitsAsDefault(fallback, original, type));
-        JsonNode kept = fits ? fallback : defaultOf(field(name, type));
-        Schema.Field copy =
-                unvalidated(() -> Accessor.createField(name, type, original.doc(), kept, false, original.order()));
+        Schema.Field copy = withDefaultOf(original, name, type);
         copy.addAllProps(original);
         original.aliases().forEach(copy::addAlias);
+        return copy;
+    }
+
+    /** As {@link #copyField}, without the names that the original had. A name that Avro forbids is made legal. */
+    public static Schema.Field renamedField(Schema.Field original, String name, Schema type) {
+        Schema.Field copy = withDefaultOf(original, Names.legal(name), type);
+        original.forEachProperty((property, value) -> {
+            if (!property.equals(Names.ORIGINAL)) {
+                copy.addProp(property, value);
+            }
+        });
+        if (!Names.isLegal(name)) {
+            copy.addProp(Names.ORIGINAL, name);
+        }
         return copy;
     }
 
@@ -167,6 +177,13 @@ public final class Schemas {
         } finally {
             Schema.setNameValidator(before);
         }
+    }
+
+    private static Schema.Field withDefaultOf(Schema.Field original, String name, Schema type) {
+        JsonNode fallback = defaultOf(original);
+        boolean fits = fallback != null && (type.equals(original.schema()) || fitsAsDefault(fallback, original, type));
+        JsonNode kept = fits ? fallback : defaultOf(field(name, type));
+        return unvalidated(() -> Accessor.createField(name, type, original.doc(), kept, false, original.order()));
     }
 
     // A default is a raw value, so it would change its meaning under another scale or unit.

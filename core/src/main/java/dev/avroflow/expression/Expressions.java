@@ -1,0 +1,54 @@
+package dev.avroflow.expression;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.expression.operator.Coercions;
+import dev.avroflow.expression.syntax.Item;
+import dev.avroflow.expression.syntax.Parser;
+import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Term;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Compiles expressions. Every mistake is a {@link UsageException} that shows its place. */
+public final class Expressions {
+    private Expressions() {}
+
+    public static Expression compile(Setting text, Schema input, Context context) {
+        return compile(Parser.expression(text), input, context);
+    }
+
+    public static Expression compile(Syntax syntax, Schema input, Context context) {
+        return new Expression(syntax, new Binder(input, context, null).bind(syntax));
+    }
+
+    /** An expression that must be true, false or null. */
+    public static Expression condition(Setting text, Schema input, Context context) {
+        return condition(Parser.expression(text), input, context);
+    }
+
+    public static Expression condition(Syntax syntax, Schema input, Context context) {
+        Term term = new Binder(input, context, null).bind(syntax);
+        return new Expression(syntax, Binder.at(syntax.place(), () -> Coercions.toBoolean(term)));
+    }
+
+    /** The entries of a map from name to expression, of a list, or of one text with commas between them. */
+    public static List<Item> items(Setting settings) {
+        List<Item> items = new ArrayList<>();
+        if (settings.isMap()) {
+            settings.entries().forEach((name, text) -> items.add(entry(name, text)));
+        } else {
+            settings.items().forEach(item -> items.addAll(item.isMap() ? items(item) : Parser.items(item)));
+        }
+        return items;
+    }
+
+    private static Item entry(String name, Setting text) {
+        if (text.isNull()) {
+            throw text.error(
+                    "'" + name + "' has no expression. For a null, write cast(null as string) or another type.");
+        }
+        return new Item(Parser.expression(text), name);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.avroflow.expression.operator;
+
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.type.Types;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.Decimals;
+import dev.avroflow.value.Digits;
+import java.math.BigDecimal;
+
+/** Arithmetic on the digits of integers and decimals in longs, where {@link #TOO_LARGE} stands for any that do not fit. */
+public final class Unscaled {
+    public static final long TOO_LARGE = Long.MIN_VALUE;
+
+    private Unscaled() {}
+
+    /** Whether {@link #get} reads values of the type. */
+    public static boolean canHold(ValueType type) {
+        return type.kind().isInteger() || type.kind() == Kind.DECIMAL;
+    }
+
+    public static long get(Vector vector, int row) {
+        if (vector instanceof BytesVector decimals) {
+            return Decimals.fitsLong(decimals, row) ? Decimals.unscaledLong(decimals, row) : TOO_LARGE;
+        }
+        return ((LongVector) vector).get(row);
+    }
+
+    /** The value of an integer or of any decimal. */
+    public static BigDecimal toBigDecimal(ValueType type, Vector vector, int row) {
+        if (vector instanceof LongVector longs) {
+            return BigDecimal.valueOf(longs.get(row));
+        }
+        BigDecimal value = Decimals.get(type, vector, row);
+        // A big-decimal's scale comes from the data, and arithmetic would spell out all of its zeros.
+        if (type.kind() == Kind.BIG_DECIMAL
+                && (Math.abs((long) value.scale()) > Types.MOST_DIGITS || value.precision() > Types.MOST_DIGITS)) {
+            throw new ValueException(
+                    value, "has more than " + Types.MOST_DIGITS + " digits", "Cast it to a double to compute with it.");
+        }
+        return value;
+    }
+
+    public static long powerOfTen(int exponent) {
+        return exponent > Decimals.LONG_DIGITS ? TOO_LARGE : Digits.powerOfTen(exponent);
+    }
+
+    public static long times(long a, long b) {
+        long product = a * b;
+        return a == TOO_LARGE || b == TOO_LARGE || Math.multiplyHigh(a, b) != product >> 63 ? TOO_LARGE : product;
+    }
+
+    public static long plus(long a, long b) {
+        long sum = a + b;
+        return a == TOO_LARGE || b == TOO_LARGE || ((a ^ sum) & (b ^ sum)) < 0 ? TOO_LARGE : sum;
+    }
+
+    /** The quotient, with halves rounded away from zero. */
+    public static long dividedBy(long a, long b) {
+        if (a == TOO_LARGE || b == TOO_LARGE || b == 0) {
+            return TOO_LARGE;
+        }
+        long rest = Math.abs(a % b);
+        return a / b + (rest >= Math.abs(b) - rest ? Long.signum(a) * Long.signum(b) : 0);
+    }
+}

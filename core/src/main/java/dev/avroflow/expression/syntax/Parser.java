@@ -1,0 +1,196 @@
+package dev.avroflow.expression.syntax;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.expression.syntax.Syntax.Constant.Form;
+import dev.avroflow.expression.syntax.Tokens.Category;
+import dev.avroflow.expression.syntax.Tokens.Token;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Parses expressions, with PostgreSQL's order of operators. Errors go through {@link Place#error}. */
+public final class Parser {
+    /** How deep operators, calls and brackets may nest. */
+    public static final int DEEPEST = 200;
+
+    /** How tightly operators bind, loosest first. */
+    enum Level {
+        ANY,
+        OR,
+        AND,
+        NOT,
+        IS,
+        COMPARISON,
+        MEMBERSHIP,
+        CONCATENATION,
+        SUM,
+        PRODUCT
+    }
+
+    private final Tokens tokens;
+    private final Operands operands;
+    private int depth;
+
+    private Parser(Setting text) {
+        tokens = new Tokens(text);
+        operands = new Operands(tokens, this);
+    }
+
+    public static Syntax expression(Setting text) {
+        Parser parser = new Parser(text);
+        return parser.finish(checkDepth(parser.above(Level.ANY)), "an operator");
+    }
+
+    /** A path alone, whose first name may be a keyword. */
+    public static Syntax.Path path(Setting text) {
+        Parser parser = new Parser(text);
+        return parser.finish(parser.operands.path(), "the end of the path");
+    }
+
+    /** Expressions with commas between them, each with an optional {@code AS name}. */
+    public static List<Item> items(Setting text) {
+        Parser parser = new Parser(text);
+        List<Item> items = new ArrayList<>();
+        do {
+            Syntax syntax = checkDepth(parser.argument());
+            items.add(new Item(
+                    syntax, parser.tokens.take("as") ? parser.tokens.name().text() : null));
+        } while (parser.tokens.take(","));
+        return parser.finish(items, "an operator, AS or a comma");
+    }
+
+    /** An expression, or {@code *}. */
+    Syntax argument() {
+        Place place = tokens.peek().place();
+        return tokens.take("*") ? new Syntax.Star(place, new Syntax.Path(place, List.of())) : above(Level.ANY);
+    }
+
+    /** An expression whose outermost operators bind more tightly than the level. */
+    Syntax above(Level level) {
+        if (++depth > DEEPEST) {
+            throw tooDeep(tokens.peek().place());
+        }
+        Syntax left = prefixed();
+        for (Level next = levelAhead(); next.compareTo(level) > 0; next = levelAhead()) {
+            left = infix(left, next);
+        }
+        depth--;
+        return left;
+    }
+
+    private Syntax prefixed() {
+        Place place = tokens.peek().place();
+        if (tokens.take("not")) {
+            return operation(place, Sign.NOT, above(Level.NOT));
+        } else if (tokens.peek(1).category() == Category.NUMBER
+                && !tokens.peek(2).is("::")
+                && tokens.take("-")) {
+            // As one constant, the least long is a long.
+            return new Syntax.Constant(place, Form.NUMBER, "-" + tokens.next().text());
+        } else if (tokens.take("-")) {
+            return operation(place, Sign.NEGATE, above(Level.PRODUCT));
+        }
+        return tokens.take("+") ? above(Level.PRODUCT) : operands.operand();
+    }
+
+    private Level levelAhead() {
+        boolean negated = tokens.peek().is("not");
+        Token token = tokens.peek(negated ? 1 : 0);
+        Level level = switch (token.is(token.text()) ? token.lowerCase() : "") {
+            case "or" -> Level.OR;
+            case "and" -> Level.AND;
+            case "is" -> Level.IS;
+            case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> Level.COMPARISON;
+            case "in", "between", "like", "ilike" -> Level.MEMBERSHIP;
+            case "||" -> Level.CONCATENATION;
+            case "+", "-" -> Level.SUM;
+            case "*", "/", "%" -> Level.PRODUCT;
+            default -> Level.ANY;
+        };
+        return negated && level != Level.MEMBERSHIP ? Level.ANY : level;
+    }
+
+    private Syntax infix(Syntax left, Level level) {
+        boolean negated = tokens.take("not");
+        Token token = tokens.next();
+        if (level == Level.IS) {
+            return test(token.place(), left);
+        }
+        Sign sign = signOf(token.lowerCase());
+        List<Syntax> all = new ArrayList<>(List.of(left));
+        if (sign == Sign.IN) {
+            tokens.expect("(");
+            all.addAll(operands.listUntil(")"));
+        } else {
+            all.add(above(level));
+        }
+        if (sign == Sign.BETWEEN) {
+            tokens.expect("and");
+            all.add(above(level));
+        } else if ((sign == Sign.LIKE || sign == Sign.ILIKE) && tokens.take("escape")) {
+            all.add(above(level));
+        }
+        while ((sign == Sign.AND || sign == Sign.OR || sign == Sign.CONCATENATE) && tokens.take(sign.spelling())) {
+            all.add(above(level));
+        }
+        return negatedIf(negated, new Syntax.Operation(token.place(), sign, all));
+    }
+
+    private Syntax test(Place place, Syntax value) {
+        boolean negated = tokens.take("not");
+        if (tokens.take("null")) {
+            return negatedIf(negated, operation(place, Sign.IS_NULL, value));
+        } else if (tokens.take("distinct", "from")) {
+            return negatedIf(negated, operation(place, Sign.DISTINCT_FROM, value, above(Level.IS)));
+        } else if (tokens.peek().is("true") || tokens.peek().is("false")) {
+            return negatedIf(!negated, operation(place, Sign.DISTINCT_FROM, value, operands.operand()));
+        }
+        throw tokens.expected("NULL, TRUE, FALSE or DISTINCT FROM");
+    }
+
+    private <T> T finish(T result, String expected) {
+        if (tokens.peek().category() != Category.END) {
+            throw tokens.expected(expected);
+        }
+        return result;
+    }
+
+    private static Sign signOf(String written) {
+        String spelling = written.equals("!=") ? "<>" : written.equals("==") ? "=" : written;
+        for (Sign sign : Sign.values()) {
+            if (sign.spelling().equals(spelling)) {
+                return sign;
+            }
+        }
+        throw new IllegalArgumentException(written);
+    }
+
+    private static Syntax negatedIf(boolean negated, Syntax syntax) {
+        return negated ? operation(syntax.place(), Sign.NOT, syntax) : syntax;
+    }
+
+    private static Syntax operation(Place place, Sign sign, Syntax... operands) {
+        return new Syntax.Operation(place, sign, List.of(operands));
+    }
+
+    /** A chain such as {@code a + b + c} deepens the tree without deepening the parser. */
+    private static Syntax checkDepth(Syntax root) {
+        List<Syntax> layer = List.of(root);
+        for (int depth = 0; !layer.isEmpty(); depth++) {
+            if (depth == DEEPEST) {
+                throw tooDeep(layer.get(0).place());
+            }
+            List<Syntax> below = new ArrayList<>();
+            for (Syntax syntax : layer) {
+                below.addAll(syntax.children());
+            }
+            layer = below;
+        }
+        return root;
+    }
+
+    private static UsageException tooDeep(Place place) {
+        return place.error(
+                "the expression nests more than " + DEEPEST + " levels deep. Compute its parts in steps of their own.");
+    }
+}
