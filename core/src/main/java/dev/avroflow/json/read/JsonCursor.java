@@ -1,0 +1,336 @@
+package dev.avroflow.json.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.NameTable;
+import dev.avroflow.bytes.Words;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.value.Numeral;
+import dev.avroflow.value.ScalarParsers;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A position in JSON text, which is valid UTF-8. Unlike a streaming parser it can go back, to try a union's next branch,
+ * and it leaves strings where they lie. Bad syntax is a {@link ValueException}.
+ */
+final class JsonCursor {
+    /** What {@link #peek} gives after the last byte. */
+    static final int END = -1;
+
+    private static final long QUOTES = Words.repeat('"');
+    private static final long BACKSLASHES = Words.repeat('\\');
+    private static final int SHOWN_BYTES = 24;
+    private static final Set<String> WORDS = Set.of("NaN", "Infinity", "-Infinity");
+
+    byte[] text;
+    int at;
+    int end;
+
+    /** The last scalar that was read, without quotes or escapes. */
+    byte[] token;
+
+    int tokenStart;
+    int tokenLength;
+
+    /** How many records of their own type enclose the position. */
+    int depth;
+
+    /** Whether a union is looking for the branch that would have been written just so. */
+    boolean verbatim;
+
+    /** What unions have found out within the current value, so that nested ones try no branch twice. */
+    @Nullable
+    Map<Object, Object> trials;
+
+    private @Nullable Bytes unescaped;
+
+    JsonCursor(byte[] text, int start, int end) {
+        this.text = text;
+        this.token = text;
+        restart(start, end);
+    }
+
+    /** Goes to the start of a top-level value. */
+    void restart(int start, int newEnd) {
+        at = start;
+        end = newEnd;
+        depth = 0;
+        verbatim = false;
+        trials = null;
+    }
+
+    /** The next byte that is not white space, which stays unread. */
+    int peek() {
+        for (; at < end; at++) {
+            int next = text[at] & 0xff;
+            if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
+                return next;
+            }
+        }
+        return END;
+    }
+
+    boolean take(char expected) {
+        if (peek() != expected) {
+            return false;
+        }
+        at++;
+        return true;
+    }
+
+    void expect(char expected) {
+        if (!take(expected)) {
+            throw malformed("'" + expected + "'");
+        }
+    }
+
+    /** After an item or member: whether another follows, or else the closing bracket. */
+    boolean more(char closing) {
+        int next = peek();
+        if (next != ',' && next != closing) {
+            throw malformed("',' or '" + closing + "'");
+        }
+        at++;
+        return next == ',';
+    }
+
+    /** Reads past the bytes if they come next. */
+    boolean takeLiteral(Bytes literal) {
+        int length = literal.length();
+        if (length > end - at || !NameTable.same(text, at, literal.array(), 0, length)) {
+            return false;
+        }
+        at += length;
+        return true;
+    }
+
+    boolean takeNull() {
+        if (peek() != 'n') {
+            return false;
+        }
+        bare();
+        return true;
+    }
+
+    /** Reads a key into the token, and the colon after it. */
+    void key() {
+        if (peek() != '"') {
+            throw malformed("a key in double quotes");
+        }
+        string();
+        expect(':');
+    }
+
+    /** Reads the string that {@link #peek} has found. */
+    void string() {
+        int start = at + 1;
+        int stop = plainEnd(start);
+        if (stop < end && text[stop] == '"') {
+            setToken(text, start, stop - start);
+            at = stop + 1;
+        } else {
+            escapedString(start);
+        }
+    }
+
+    /** Reads the number, true, false or null that {@link #peek} has found. Python's NaN and Infinity count as numbers. */
+    void bare() {
+        int start = at;
+        int stop = numberEnd(start);
+        if (stop < 0) {
+            stop = wordEnd(start);
+        }
+        setToken(text, start, stop - start);
+        at = stop;
+    }
+
+    /** Checks the syntax of a value of any depth, and reads past it. */
+    void skipValue() {
+        BitSet inObject = new BitSet();
+        int open = 0;
+        do {
+            int next = peek();
+            if (next == '{' || next == '[') {
+                at++;
+                if (!take(next == '{' ? '}' : ']')) {
+                    inObject.set(open++, next == '{');
+                    if (next == '{') {
+                        key();
+                    }
+                    continue;
+                }
+            } else if (next == '"') {
+                string();
+            } else {
+                bare();
+            }
+            while (open > 0 && !more(inObject.get(open - 1) ? '}' : ']')) {
+                open--;
+            }
+            if (open > 0 && inObject.get(open - 1)) {
+                key();
+            }
+        } while (open > 0);
+    }
+
+    String tokenText() {
+        return new String(token, tokenStart, tokenLength, UTF_8);
+    }
+
+    /** Refuses the value that comes next, as being of another kind than the type. */
+    ValueException mismatch(String expected, String remedy) {
+        int next = peek();
+        if (next == '{' || next == '[') {
+            return new ValueException(
+                    excerpt(), "is " + (next == '{' ? "an object" : "an array") + ", not " + expected, remedy);
+        }
+        skipValue();
+        return next == 'n'
+                ? new ValueException(
+                        null, "is null, which " + expected + " does not allow", "Make the type a union with null.")
+                : new ValueException(
+                        tokenText(), "is " + (next == '"' ? "a string, " : "") + "not " + expected, remedy);
+    }
+
+    ValueException malformed(String expected) {
+        return at >= end
+                ? new ValueException(
+                        null, "the JSON ends where " + expected + " should follow", "Check whether it was cut off.")
+                : new ValueException(excerpt(), "is not valid JSON: expected " + expected, "Mend the text.");
+    }
+
+    private String excerpt() {
+        int stop = at;
+        while (stop < end
+                && (stop == at || text[stop] != '\n')
+                && (stop - at < SHOWN_BYTES || (text[stop] & 0xc0) == 0x80)) {
+            stop++;
+        }
+        return new String(text, at, stop - at, UTF_8).stripTrailing() + (stop < end && text[stop] != '\n' ? "..." : "");
+    }
+
+    private void setToken(byte[] array, int start, int length) {
+        if (token != array) {
+            token = array;
+        }
+        tokenStart = start;
+        tokenLength = length;
+    }
+
+    private int plainEnd(int start) {
+        int stop = start;
+        int plain;
+        do {
+            long word = Words.getLong(text, stop);
+            plain = Words.firstFlagged(
+                    Words.flagEqual(word, QUOTES) | Words.flagEqual(word, BACKSLASHES) | Words.flagBelow(word, ' '));
+            stop += plain;
+        } while (plain == 8 && stop < end);
+        return Math.min(stop, end);
+    }
+
+    private void escapedString(int start) {
+        Bytes out = unescaped != null ? unescaped : new Bytes();
+        unescaped = out;
+        out.setLength(0);
+        at = start;
+        while (true) {
+            int stop = plainEnd(at);
+            out.put(text, at, stop - at);
+            at = stop;
+            if (at < end && text[at] == '"') {
+                at++;
+                setToken(out.array(), 0, out.length());
+                return;
+            }
+            if (at + 1 >= end || text[at] != '\\') {
+                throw malformed(
+                        at + 1 >= end ? "a closing quote" : "a closing quote, or an escape for this control character");
+            }
+            unescape(out);
+        }
+    }
+
+    private void unescape(Bytes out) {
+        int simple = "\"\\/bfnrt".indexOf(text[at + 1]);
+        if (simple >= 0) {
+            out.put("\"\\/\b\f\n\r\t".charAt(simple));
+            at += 2;
+            return;
+        }
+        int unit = codeUnit(at);
+        if (unit < 0) {
+            throw malformed("an escape such as \\n, \\\\ or \\u00e9");
+        }
+        if (Character.isSurrogate((char) unit)) {
+            int low = codeUnit(at + 6);
+            if (low < 0 || !Character.isSurrogatePair((char) unit, (char) low)) {
+                throw malformed("both halves of a surrogate pair");
+            }
+            unit = Character.toCodePoint((char) unit, (char) low);
+            at += 6;
+        }
+        at += 6;
+        out.put(Character.toString(unit));
+    }
+
+    private int codeUnit(int start) {
+        if (start + 6 > end || text[start] != '\\' || text[start + 1] != 'u') {
+            return -1;
+        }
+        int unit = 0;
+        for (int i = start + 2; i < start + 6; i++) {
+            unit = (unit << 4) | Character.digit(text[i], 16);
+        }
+        return unit;
+    }
+
+    /** The end of a number in JSON's grammar, or -1. */
+    private int numberEnd(int start) {
+        int first = text[start] == '-' ? start + 1 : start;
+        int stop = digitsEnd(first);
+        if (stop < 0 || (text[first] == '0' && stop > first + 1)) {
+            return -1;
+        }
+        if (stop < end && text[stop] == '.') {
+            stop = digitsEnd(stop + 1);
+        }
+        if (stop >= 0 && stop < end && (text[stop] | ' ') == 'e') {
+            stop = digitsEnd(text[stop + 1] == '-' || text[stop + 1] == '+' ? stop + 2 : stop + 1);
+        }
+        return stop;
+    }
+
+    /** The end of one or more digits, or -1. */
+    private int digitsEnd(int start) {
+        int stop = start;
+        int count;
+        do {
+            count = Words.firstFlagged(Numeral.nonDigits(Words.getLong(text, stop) ^ Words.repeat('0')));
+            stop += count;
+        } while (count == 8 && stop < end);
+        stop = Math.min(stop, end);
+        return stop > start ? stop : -1;
+    }
+
+    private int wordEnd(int start) {
+        int stop = start;
+        while (stop < end && (text[stop] == '-' || ((text[stop] | ' ') >= 'a' && (text[stop] | ' ') <= 'z'))) {
+            stop++;
+        }
+        int length = stop - start;
+        int word = Words.getInt(text, start);
+        boolean known = (length == 4 && word == ('n' | 'u' << 8 | 'l' << 16 | 'l' << 24))
+                || (ScalarParsers.truth(text, start, length) >= 0
+                        && (word & text[stop - 1] * 0x01010101 & 0x20202020) == 0x20202020)
+                || WORDS.contains(new String(text, start, length, UTF_8));
+        if (!known) {
+            throw malformed("a value");
+        }
+        return stop;
+    }
+}

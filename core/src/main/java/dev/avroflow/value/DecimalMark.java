@@ -1,0 +1,53 @@
+package dev.avroflow.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.ValueException;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites numbers such as 1.234,5 or 1,234.5 with a point and without groups. */
+public final class DecimalMark {
+    private DecimalMark() {}
+
+    /** A parser for numbers whose fraction follows the mark, which is a point or a comma. */
+    public static ScalarParser around(ScalarParser parser, char mark) {
+        return (text, start, length, into, row) -> {
+            Bytes plain = plain(text, start, length, mark);
+            if (plain == null) {
+                throw new ValueException(
+                        new String(text, start, length, UTF_8),
+                        "is not a number with a decimal " + (mark == ',' ? "comma" : "point"),
+                        "Mend the value, or give another --decimal-mark.");
+            }
+            parser.parse(plain.array(), 0, plain.length(), into, row);
+        };
+    }
+
+    /** The text with a point for the mark, or null if the other sign does not stand between groups of three. */
+    public static @Nullable Bytes plain(byte[] text, int start, int length, char mark) {
+        int grouping = mark == ',' ? '.' : ',';
+        int first = length > 0 && (text[start] == '-' || text[start] == '+') ? start + 1 : start;
+        int end = start + length;
+        int wholeEnd = first;
+        int groups = 0;
+        for (;
+                wholeEnd < end && (text[wholeEnd] == grouping || (text[wholeEnd] >= '0' && text[wholeEnd] <= '9'));
+                wholeEnd++) {
+            groups += text[wholeEnd] == grouping ? 1 : 0;
+        }
+        int leading = wholeEnd - first - 4 * groups;
+        if (groups > 0 && (leading < 1 || leading > 3 || text[first] == '0')) {
+            return null;
+        }
+        Bytes plain = new Bytes(length);
+        for (int at = start; at < end; at++) {
+            if (text[at] != grouping) {
+                plain.put(text[at] == mark ? '.' : text[at]);
+            } else if (at >= wholeEnd || (wholeEnd - at) % 4 != 0) {
+                return null;
+            }
+        }
+        return plain;
+    }
+}
