@@ -1,9 +1,11 @@
 package dev.avroflow.connector;
 
 import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
 import dev.avroflow.config.Option;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** A kind of location, such as databases, found by {@link java.util.ServiceLoader}. Files are the fallback. */
@@ -29,6 +31,16 @@ public interface Connector {
 
     /** Opens a source. If the option {@code schema} is given and the source has another, the engine converts. */
     Source read(Endpoint endpoint, Context context) throws IOException;
+
+    /** Refuses a target's options as {@link #write} would, but touches nothing. */
+    default void check(Endpoint endpoint, Schema schema, Context context) throws IOException {
+        endpoint.options()
+                .allowOnly(
+                        Stream.concat(writeOptions().stream(), Stream.of(Option.MODE))
+                                .toList(),
+                        "this target");
+        Mode.of(endpoint.options());
+    }
 
     /**
      * Begins a target.

@@ -8,6 +8,7 @@ import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
 import dev.avroflow.convert.Rules;
 import dev.avroflow.files.FileConnector;
+import dev.avroflow.pipeline.Input;
 import dev.avroflow.schema.Schemas;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,12 @@ public final class Connectors {
                 .filter(connector -> connector.handles(endpoint))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    static Source read(Input input, Context context) {
+        return input instanceof Input.Located located
+                ? read(located.endpoint(), context)
+                : Io.call("read", () -> ((Input.Supplied) input).open(context));
     }
 
     /** Opens a source, in the schema that its options give if they give one. */

@@ -1,8 +1,10 @@
 package dev.avroflow.engine;
 
+import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.connector.Context;
+import dev.avroflow.connector.MemoryTarget;
 import dev.avroflow.connector.Sink;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Target;
@@ -10,6 +12,7 @@ import dev.avroflow.error.CommitUnknownException;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Report;
 import dev.avroflow.schema.Projection;
@@ -21,8 +24,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +47,24 @@ final class Plan implements AutoCloseable {
     private final List<Begun> targets = new ArrayList<>();
     private @Nullable Target<?> rejectsTarget;
 
-    Plan(PipelineSpec spec, Context context) {
+    Plan(long maxRejects, Context context) {
         this.context = context;
-        this.rejects = new Rejects(spec.maxRejects());
+        this.rejects = new Rejects(maxRejects);
         this.flow = new Flow(context.threads(), rejects);
     }
 
     /** Checks every step before it begins any target, and returns the first node. */
     Node build(PipelineSpec spec, Source source) {
-        List<Planned> common = plan(spec.steps(), source.schema(), steps);
+        Upstream start = new Upstream(spec.from(), source.schema(), List.of());
+        List<Planned> common = plan(start, spec.steps(), source.schema(), steps);
         Schema shared = outputOf(common, source.schema());
         List<List<Planned>> own = spec.outputs().stream()
-                .map(output -> plan(output.steps(), shared, steps))
+                .map(output -> plan(start.then(spec.steps()), output.steps(), shared, steps))
                 .toList();
+        if (own.size() > 1 || spec.rejects() != null) {
+            Destinations.check(
+                    spec, own.stream().map(planned -> outputOf(planned, shared)).toList(), source.name(), context);
+        }
         List<Node> branches = new ArrayList<>();
         for (int i = 0; i < own.size(); i++) {
             Target<?> target = begin(spec.outputs().get(i).to(), outputOf(own.get(i), shared), source.name());
@@ -63,10 +73,24 @@ final class Plan implements AutoCloseable {
             branches.add(link(own.get(i), flow.sink(target, counts, target::needs, () -> {})));
         }
         if (spec.rejects() != null) {
-            rejectsTarget = begin(spec.rejects(), Rejects.SCHEMA, source.name() + "_rejects");
+            rejectsTarget = begin(spec.rejects(), Rejects.SCHEMA, Destinations.rejectsName(source.name()));
             rejects.collectIn(rejectsTarget);
         }
         return link(common, flow.fork(branches));
+    }
+
+    /** Runs the steps until the sampler has enough, with no target. */
+    Sample sample(Source source, Upstream upstream, Function<Schema, Sampler> samplers) {
+        List<Planned> planned = plan(
+                new Upstream(upstream.from(), source.schema(), List.of()), upstream.steps(), source.schema(), steps);
+        Sampler sampler = samplers.apply(outputOf(planned, source.schema()));
+        rejects.collectIn(MemoryTarget.ofBatches("rejects", sampler::addRejects));
+        Tally counts = new Tally("sample");
+        Node nowhere =
+                flow.sink(MemoryTarget.ofBatches(counts.name, batch -> {}), counts, () -> Projection.NONE, () -> {});
+        Node first = link(planned, flow.step(sampler, counts, nowhere));
+        Io.run("read " + source.name(), () -> flow.drive(source.read(Projection.ALL), new Tally("read"), first));
+        return sampler.sample();
     }
 
     Flow flow() {
@@ -139,10 +163,11 @@ final class Plan implements AutoCloseable {
         return resources.add(Io.call("write", () -> ((Destination.Supplied) destination).begin(schema, context)));
     }
 
-    private List<Planned> plan(List<StepSpec> specs, Schema input, List<Tally> tallies) {
+    private List<Planned> plan(Upstream upstream, List<StepSpec> specs, Schema input, List<Tally> tallies) {
         List<Planned> planned = new ArrayList<>();
         for (StepSpec spec : specs) {
-            Operator operator = stepOf(spec).plan(spec.settings(), outputOf(planned, input), new Steps());
+            Steps offered = new Steps(upstream.then(specs.subList(0, planned.size())));
+            Operator operator = stepOf(spec).plan(spec.settings(), outputOf(planned, input), offered);
             if (operator instanceof AutoCloseable closeable) {
                 resources.add(closeable);
             }
@@ -181,6 +206,17 @@ final class Plan implements AutoCloseable {
     }
 
     private final class Steps implements StepContext {
+        private final Upstream upstream;
+
+        Steps(Upstream upstream) {
+            this.upstream = upstream;
+        }
+
+        @Override
+        public Optional<List<Batch>> sample() {
+            return upstream.sample(context).map(Sample::rows);
+        }
+
         @Override
         public Context run() {
             return context;
@@ -190,7 +226,11 @@ final class Plan implements AutoCloseable {
         public SideInput open(Endpoint from, List<StepSpec> specs) {
             Source opened = resources.add(Connectors.read(from, context));
             Source source = Io.call("read " + from, opened::settled);
-            List<Planned> planned = plan(specs, source.schema(), new ArrayList<>());
+            List<Planned> planned = plan(
+                    new Upstream(new Input.Located(from), source.schema(), List.of()),
+                    specs,
+                    source.schema(),
+                    new ArrayList<>());
             return new SideInput() {
                 @Override
                 public Schema schema() {

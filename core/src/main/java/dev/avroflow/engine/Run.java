@@ -4,7 +4,6 @@ import dev.avroflow.batch.Batch;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
 import dev.avroflow.error.AvroflowException;
-import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Report;
 import dev.avroflow.schema.Projection;
@@ -38,7 +37,7 @@ public final class Run {
         allowInterrupts(true);
         try (RunContext context = new RunContext(spec, settings);
                 Resources resources = new Resources()) {
-            Source source = resources.add(open(context));
+            Source source = resources.add(Connectors.read(spec.from(), context));
             try {
                 return attempt(source, context, false);
             } catch (AvroflowException | NeedsSettling failure) {
@@ -66,14 +65,8 @@ public final class Run {
         cancelled = true;
     }
 
-    private Source open(Context context) {
-        return spec.from() instanceof Input.Located located
-                ? Connectors.read(located.endpoint(), context)
-                : Io.call("read", () -> ((Input.Supplied) spec.from()).open(context));
-    }
-
     private Report attempt(Source source, Context context, boolean settled) {
-        try (Plan plan = new Plan(spec, context)) {
+        try (Plan plan = new Plan(spec.maxRejects(), context)) {
             Node first = plan.build(spec, source);
             if (!settled
                     && source.isGuess()

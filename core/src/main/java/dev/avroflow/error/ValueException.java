@@ -30,6 +30,13 @@ public final class ValueException extends RuntimeException {
         this.remedy = remedy;
     }
 
+    /** The same refusal for another record, with a path of its own. */
+    public ValueException copy() {
+        ValueException copy = new ValueException(value, problem, remedy);
+        copy.path = path;
+        return copy;
+    }
+
     /** Notes that the value lies within the named field. */
     public ValueException inField(String name) {
         return prefix(name);

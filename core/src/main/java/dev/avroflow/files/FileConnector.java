@@ -81,16 +81,15 @@ public final class FileConnector implements Connector {
     }
 
     @Override
+    public void check(Endpoint endpoint, Schema schema, Context context) throws IOException {
+        checkedFormat(endpoint).write(schema, endpoint.options(), context);
+    }
+
+    @Override
     public Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
         Options options = endpoint.options();
-        Format format = targetFormat(endpoint);
-        options.allowOnly(
-                writeOptions(endpoint, format),
-                "a " + (isFolder(endpoint) ? "folder" : "file") + " target in " + format.name());
+        Format format = checkedFormat(endpoint);
         Mode mode = Mode.of(options);
-        if (mode == Mode.UPSERT) {
-            throw new UsageException("Only a database can be upserted into, and " + endpoint + " is not one.");
-        }
         if (endpoint.location().equals(Endpoint.STANDARD_STREAM)) {
             return FileTarget.begin(
                     "standard output",
@@ -119,6 +118,18 @@ public final class FileConnector implements Connector {
             staged.close();
             throw e;
         }
+    }
+
+    private static Format checkedFormat(Endpoint endpoint) {
+        Options options = endpoint.options();
+        Format format = targetFormat(endpoint);
+        options.allowOnly(
+                writeOptions(endpoint, format),
+                "a " + (isFolder(endpoint) ? "folder" : "file") + " target in " + format.name());
+        if (Mode.of(options) == Mode.UPSERT) {
+            throw new UsageException("Only a database can be upserted into, and " + endpoint + " is not one.");
+        }
+        return format;
     }
 
     private static List<Option> readOptions(Format format) {

@@ -14,5 +14,10 @@ public sealed interface Input {
     @FunctionalInterface
     non-sealed interface Supplied extends Input {
         Source open(Context context) throws IOException;
+
+        /** Whether each opening gives the same records, so that a step may look at the first before the run. */
+        default boolean isRepeatable() {
+            return false;
+        }
     }
 }

@@ -1,10 +1,12 @@
 package dev.avroflow.step;
 
+import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Sink;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.Schema;
 
 /** What a run offers to a step that is being planned. */
@@ -13,6 +15,12 @@ public interface StepContext {
 
     /** A second input, with steps of its own, such as a join's. It is closed when the run ends. */
     SideInput open(Endpoint from, List<StepSpec> steps);
+
+    /**
+     * The first rows that the step will be given, for one that takes its schema from the data: 1,000 of them, or 64 MB.
+     * It is empty if the source cannot be read twice, as a pipe cannot.
+     */
+    Optional<List<Batch>> sample();
 
     /** A planned source and its steps. */
     interface SideInput {

@@ -1,7 +1,10 @@
 package dev.avroflow.cli.command;
 
 import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.console.PreviewText;
 import dev.avroflow.config.Setting;
+import dev.avroflow.engine.Preview;
+import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.pipeline.file.Arguments;
 import dev.avroflow.pipeline.file.Environment;
@@ -9,6 +12,7 @@ import dev.avroflow.pipeline.file.PipelineFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** {@code avroflow run}. */
@@ -47,8 +51,47 @@ public final class RunCommand extends Command {
             description = "Take parameters from a YAML or JSON file. Later files, and --set, win.")
     List<String> files = new ArrayList<>();
 
+    @CommandLine.Option(
+            names = "--preview",
+            paramLabel = "N",
+            arity = "0..1",
+            fallbackValue = "5",
+            order = 2,
+            description =
+                    "Write nothing. Show a sample's schema, N rows (default: 5) and rejects after each step, and the DDL.")
+    @Nullable
+    String preview;
+
+    @CommandLine.Option(
+            names = "--sample",
+            paramLabel = "N",
+            order = 3,
+            description = "The records that a preview reads. Default: 1000.")
+    @Nullable
+    String sample;
+
     @CommandLine.Mixin
     RunFlags running = new RunFlags();
+
+    @Override
+    public CommandLine parser() {
+        CommandLine parser = super.parser();
+        CommandLine.Model.CommandSpec command = parser.getCommandSpec();
+        // In 'run --preview pipeline.yaml', the word after the flag is no count.
+        CommandLine.Model.OptionSpec flag = command.findOption("--preview");
+        command.remove(flag)
+                .addOption(flag.toBuilder()
+                        .preprocessor((rest, spec, option, info) -> {
+                            if (" ".equals(info.get("separator"))
+                                    && !rest.isEmpty()
+                                    && !rest.peek().matches("\\d+")) {
+                                rest.push(flag.fallbackValue());
+                            }
+                            return false;
+                        })
+                        .build());
+        return parser;
+    }
 
     @Override
     public int run(Console console) throws IOException {
@@ -56,7 +99,24 @@ public final class RunCommand extends Command {
         console.hide(environment::hide);
         PipelineSpec spec = PipelineFile.load(
                 pipeline, new Arguments(Setting.of(values, "--set").pairs(), files, environment));
-        running.run(spec, console);
+        if (preview != null) {
+            preview(spec, (int) Setting.of(preview, "--preview").number(0, Preview.MOST_ROWS), console);
+        } else if (sample != null) {
+            throw new UsageException("--sample sizes a preview. Add --preview, or limit a run with the step 'limit'.");
+        } else {
+            running.run(spec, console);
+        }
         return 0;
+    }
+
+    private void preview(PipelineSpec spec, int shown, Console console) throws IOException {
+        if (running.report != null) {
+            throw new UsageException("A preview writes nothing, not even a report. Leave out --report or --preview.");
+        }
+        int records = sample == null
+                ? Math.max(Preview.USUAL_RECORDS, shown)
+                : (int) Setting.of(sample, "--sample").number(1, Preview.MOST_ROWS);
+        Preview result = Preview.of(spec, running.settings(console), records);
+        console.print(console.withoutSecrets(new PreviewText(shown, console.outputWidth()).render(result)));
     }
 }

@@ -1,0 +1,92 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.connector.Context;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.files.FileConnector;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.storage.Storages;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Checks all of a pipeline's targets before any is begun. */
+final class Destinations {
+    private static final String DISCARD = "/dev/null";
+
+    /** A file, a folder or a table. */
+    private record Place(Endpoint endpoint, String location, Optional<String> table) {
+        boolean overlaps(Place other) {
+            return table.equals(other.table)
+                    && (location.equals(other.location)
+                            || (table.isEmpty()
+                                    && (location.startsWith(other.location + "/")
+                                            || other.location.startsWith(location + "/"))));
+        }
+    }
+
+    private final Context context;
+    private final List<Place> places = new ArrayList<>();
+
+    private Destinations(Context context) {
+        this.context = context;
+    }
+
+    /** The schemas are the outputs', in order. */
+    static void check(PipelineSpec spec, List<Schema> schemas, String sourceName, Context context) {
+        Destinations all = new Destinations(context);
+        for (int i = 0; i < schemas.size(); i++) {
+            all.add(spec.outputs().get(i).to(), schemas.get(i), sourceName);
+        }
+        all.add(spec.rejects(), Rejects.SCHEMA, rejectsName(sourceName));
+    }
+
+    /** What to call a table of rejects, unless an option names it. */
+    static String rejectsName(String sourceName) {
+        return sourceName + "_rejects";
+    }
+
+    static Optional<String> tableOf(Endpoint target) {
+        return Optional.ofNullable(target.options().given().get("table"))
+                .filter(name -> !name.isNull())
+                .map(Setting::text);
+    }
+
+    private void add(@Nullable Destination destination, Schema schema, String defaultName) {
+        if (!(destination instanceof Destination.Located located)) {
+            return;
+        }
+        Endpoint to = located.endpoint();
+        Connector connector = Connectors.of(to);
+        Io.run("write " + to, () -> connector.check(to, schema, context));
+        Optional<String> table = connector instanceof FileConnector
+                ? Optional.empty()
+                : Optional.of(tableOf(to).orElse(defaultName));
+        Place place = new Place(to, canonical(context.resolve(to.location())), table);
+        for (Place earlier : places) {
+            if (earlier.overlaps(place) && !place.location().equals(DISCARD)) {
+                throw new UsageException(
+                        table.map(name -> "Two targets, the rejects included, are the table " + name + " of " + to
+                                        + ". Give each a table of its own.")
+                                .orElse(
+                                        "The targets " + earlier.endpoint() + " and " + to
+                                                + " are the same place, or one lies within the other. Give each, and the rejects, a location of its own."));
+            }
+        }
+        places.add(place);
+    }
+
+    private static String canonical(String location) {
+        if (location.equals(Endpoint.STANDARD_STREAM) || Storages.isUrl(location) || location.startsWith("/dev/")) {
+            return location.replaceFirst("/$", "");
+        }
+        return Io.call(
+                "write " + location, () -> new File(location).getCanonicalPath().replace(File.separatorChar, '/'));
+    }
+}

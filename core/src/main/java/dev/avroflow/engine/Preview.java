@@ -1,0 +1,43 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.connector.Source;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import java.util.List;
+
+/**
+ * What a pipeline would make of the start of its source. Making it writes nothing.
+ *
+ * @param stages the source, then each step that all targets share
+ * @param collectsRejects whether a run would go on past a refused record
+ */
+public record Preview(List<Stage> stages, List<Output> outputs, boolean collectsRejects) {
+    /** The records that a sample has, unless the user asks for another number. */
+    public static final int USUAL_RECORDS = 1_000;
+
+    /** The most rows that are kept of any step, since a step may multiply them. */
+    public static final int MOST_ROWS = 100_000;
+
+    /** The source or a step, under the name that reports give it, and what came out of it. */
+    public record Stage(String name, Sample sample) {}
+
+    /**
+     * A target, or the rejects.
+     *
+     * @param definitions the statements that would make room for its rows
+     */
+    public record Output(String name, List<Stage> steps, long rows, List<String> definitions) {}
+
+    /** Runs the steps on the first records of the source, and checks the targets without beginning them. */
+    public static Preview of(PipelineSpec spec, RunSettings settings, int records) {
+        try (RunContext context = new RunContext(spec, settings);
+                Resources resources = new Resources()) {
+            Source source = resources.add(Connectors.read(spec.from(), context));
+            Sample read = new Upstream(spec.from(), source.schema(), List.of()).sample(source, records, context);
+            String name = spec.from() instanceof Input.Located located
+                    ? located.endpoint().toString()
+                    : source.name();
+            return new Previewer(source.name(), context).preview(spec, new Stage("from " + name, read));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Batch;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/**
+ * The first rows of a source or step.
+ *
+ * @param rejects the records refused among them, as a rejects target would get them
+ * @param cut whether reading stopped because there were enough
+ */
+public record Sample(Schema schema, List<Batch> rows, List<Batch> rejects, boolean cut) {
+    public long rowCount() {
+        return count(rows);
+    }
+
+    public long rejectCount() {
+        return count(rejects);
+    }
+
+    private static long count(List<Batch> batches) {
+        return batches.stream().mapToLong(Batch::size).sum();
+    }
+}
