@@ -1,0 +1,51 @@
+package dev.avroflow.evolution;
+
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import org.apache.avro.Schema;
+
+/** Whether one type, taken alone and not a union, reads what another wrote. */
+final class Readability {
+    private Readability() {}
+
+    /** Whether Avro's resolution pairs the types, and the values then mean what they meant. */
+    static boolean reads(Schema reader, Schema writer) {
+        return resolves(reader, writer) && keepsMeaning(ValueType.of(reader), ValueType.of(writer));
+    }
+
+    /** Whether Avro's resolution pairs the types, without a look at what is inside them. */
+    static boolean resolves(Schema reader, Schema writer) {
+        Schema.Type to = reader.getType();
+        if (to == writer.getType()) {
+            return !Schemas.isNamed(reader)
+                    || (answersTo(reader, writer)
+                            && (to != Schema.Type.FIXED || reader.getFixedSize() == writer.getFixedSize()));
+        }
+        return switch (writer.getType()) {
+            case INT -> to == Schema.Type.LONG || to == Schema.Type.FLOAT || to == Schema.Type.DOUBLE;
+            case LONG -> to == Schema.Type.FLOAT || to == Schema.Type.DOUBLE;
+            case FLOAT -> to == Schema.Type.DOUBLE;
+            case STRING -> to == Schema.Type.BYTES;
+            case BYTES -> to == Schema.Type.STRING;
+            default -> false;
+        };
+    }
+
+    /** Whether a named type takes the other's name, leaving namespaces aside as the specification does. */
+    static boolean answersTo(Schema reader, Schema writer) {
+        return reader.getName().equals(writer.getName()) || reader.getAliases().contains(writer.getFullName());
+    }
+
+    /** Whether the type is nothing more than its encoding. */
+    static boolean isPlain(ValueType type) {
+        return type.kind().name().equals(type.value().getType().name());
+    }
+
+    // Resolution hands the raw number or bytes to the reader, which applies its own scale or unit.
+    static boolean keepsMeaning(ValueType reader, ValueType writer) {
+        if (reader.kind() == writer.kind()) {
+            return reader.scale() == writer.scale() && reader.precision() >= writer.precision();
+        }
+        return !reader.kind().isDecimal() && !writer.kind().isDecimal() && (isPlain(reader) || isPlain(writer));
+    }
+}
