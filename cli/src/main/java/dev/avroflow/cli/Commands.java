@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.avroflow.cli.command.CheckCommand;
 import dev.avroflow.cli.command.Command;
 import dev.avroflow.cli.command.CopyCommand;
+import dev.avroflow.cli.command.DiffCommand;
 import dev.avroflow.cli.command.RunCommand;
 import dev.avroflow.cli.command.SchemaCommand;
 import dev.avroflow.cli.command.ShowCommand;
 import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.tools.Tool;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -38,7 +42,7 @@ final class Commands {
             Exit codes: 0 done, 1 bad data or I/O, 2 bad usage.
             """;
 
-    private static final List<String> MAIN = List.of("copy", "show", "schema", "check", "run");
+    private static final List<String> MAIN = List.of("copy", "show", "schema", "diff", "check", "run");
 
     private Commands() {}
 
@@ -48,6 +52,7 @@ final class Commands {
             case "run" -> new RunCommand();
             case "show" -> new ShowCommand();
             case "schema" -> new SchemaCommand();
+            case "diff" -> new DiffCommand();
             case "check" -> new CheckCommand();
             default -> null;
         };
@@ -71,9 +76,15 @@ final class Commands {
             console.print("avroflow " + Commands.class.getPackage().getImplementationVersion() + "\n");
             return 0;
         }
+        Tool tool = AvroTools.create(name);
+        if (tool != null) {
+            return tool.run(arguments, console);
+        }
         Command command = create(name);
         if (command == null) {
-            throw new UsageException("'" + name + "' is not a command. " + Suggestions.didYouMean(name, MAIN));
+            List<String> names =
+                    Stream.concat(MAIN.stream(), AvroTools.NAMES.stream()).toList();
+            throw new UsageException("'" + name + "' is not a command. " + Suggestions.didYouMean(name, names));
         }
         CommandLine parser = command.parser();
         if (parser.parseArgs(arguments.toArray(String[]::new)).isUsageHelpRequested()) {
@@ -84,15 +95,27 @@ final class Commands {
     }
 
     private static String overview() {
-        return INTRODUCTION + section("Commands", MAIN) + EXAMPLES;
+        return INTRODUCTION
+                + section("Commands", MAIN, Commands::summary)
+                + section(
+                        "Commands of avro-tools",
+                        AvroTools.NAMES,
+                        name -> requireNonNull(AvroTools.create(name)).summary())
+                + EXAMPLES;
     }
 
-    private static String section(String title, List<String> names) {
+    private static String summary(String name) {
+        return requireNonNull(create(name))
+                .getClass()
+                .getAnnotation(CommandLine.Command.class)
+                .description()[0];
+    }
+
+    private static String section(String title, List<String> names, UnaryOperator<String> summary) {
         StringBuilder text = new StringBuilder("\n" + title + ":\n");
         for (String name : names) {
-            CommandLine.Command about =
-                    requireNonNull(create(name)).getClass().getAnnotation(CommandLine.Command.class);
-            text.append(String.format(Locale.ROOT, "  %-13s%s\n", name, about.description()[0]));
+
+            text.append(String.format(Locale.ROOT, "  %-14s%s\n", name, summary.apply(name)));
         }
         return text.toString();
     }

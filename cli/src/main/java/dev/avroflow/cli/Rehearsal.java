@@ -20,8 +20,20 @@ public final class Rehearsal {
             Main.run(new String[] {"copy", sample, file}, quiet);
             Main.run(new String[] {"copy", file, "-"}, quiet);
         }
-        for (String command : List.of("show", "schema", "check")) {
+        for (String command : List.of("show", "schema", "check", "tojson", "count", "getschema", "getmeta")) {
             Main.run(new String[] {command, sample}, quiet);
         }
+        String tagged = Path.of(args[1], "a.avro-json").toString();
+        Main.run(new String[] {"copy", sample, tagged}, quiet);
+        Main.run(new String[] {"fromjson", "--schema-file", sample.replaceFirst("avro$", "avsc"), tagged}, quiet);
+        Main.run(
+                new String[] {
+                    "recodec",
+                    "--codec",
+                    "deflate",
+                    sample,
+                    Path.of(args[1], "b.avro").toString()
+                },
+                quiet);
     }
 }

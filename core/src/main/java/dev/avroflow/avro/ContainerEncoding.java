@@ -21,11 +21,11 @@ import org.apache.avro.Schema;
  * Writes container files. A batch that fills blocks is compressed by its worker. Smaller ones are gathered by the
  * file's writer, which has them compressed in the background, so that blocks keep their size after a filter too.
  */
-final class ContainerEncoding implements FileEncoding<ContainerEncoding.Part> {
-    record Compression(Codec codec, int level, int blockSize) {}
+public final class ContainerEncoding implements FileEncoding<ContainerEncoding.Part> {
+    public record Compression(Codec codec, int level, int blockSize) {}
 
     /** Finished blocks, or else a count of records that are encoded but not compressed. */
-    record Part(Bytes bytes, int looseRecords) {}
+    public record Part(Bytes bytes, int looseRecords) {}
 
     private final ValueAction<Bytes> datums;
     private final Header header;
@@ -33,7 +33,7 @@ final class ContainerEncoding implements FileEncoding<ContainerEncoding.Part> {
     private final Compression compression;
     private final int threads;
 
-    ContainerEncoding(Schema schema, Header header, boolean writesHeader, Compression compression, int threads) {
+    public ContainerEncoding(Schema schema, Header header, boolean writesHeader, Compression compression, int threads) {
         this.datums = DatumEncoders.of(schema);
         this.header = header;
         this.writesHeader = writesHeader;

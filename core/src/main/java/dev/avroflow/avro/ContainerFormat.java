@@ -113,7 +113,8 @@ public final class ContainerFormat implements Format {
                 .after(conversion::apply);
     }
 
-    private static Codec codec(Setting name) {
+    /** The codec that a setting names. */
+    public static Codec codec(Setting name) {
         return switch (name.text().toLowerCase(Locale.ROOT)) {
             case "zstd" -> Codec.ZSTANDARD;
             case "none", "uncompressed" -> Codec.NULL;

@@ -4,6 +4,7 @@ import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Sink;
+import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.step.Operator;
@@ -39,7 +40,11 @@ final class Flow {
      */
     void drive(Splits splits, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
         try (splits) {
-            Pump.run(splits, threads, outbox -> worker(outbox, counts, node, watcher, splitDone), node::isSatisfied);
+            Pump.run(
+                    splits::next,
+                    threads,
+                    outbox -> worker(outbox, counts, node, watcher, splitDone),
+                    node::isSatisfied);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -51,7 +56,7 @@ final class Flow {
         drive(splits, counts, node, batch -> () -> {}, size -> {});
     }
 
-    private Pump.Worker worker(
+    private Pump.Worker<Split> worker(
             Outbox outbox, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
         Consumer<Batch> intake = counted(outbox, counts, node);
         Refusals refusals = refusals(counts, outbox);

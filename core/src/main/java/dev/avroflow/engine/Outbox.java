@@ -1,7 +1,7 @@
 package dev.avroflow.engine;
 
 /** Carries work from a worker to the one thread that does everything in input order. */
-interface Outbox {
+public interface Outbox {
     /** For work that is on that thread already. */
     Outbox AT_ONCE = new Outbox() {
         @Override

@@ -1,7 +1,5 @@
 package dev.avroflow.engine;
 
-import dev.avroflow.connector.Split;
-import dev.avroflow.connector.Splits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -12,34 +10,43 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads splits on workers, and does what they send in input order on the calling thread. Each split has a short queue
  * of its own, and few splits are open at once, so memory is bounded however large the input is.
+ *
+ * @param <S> a split: any piece of the input that one worker can read alone
  */
-final class Pump {
+public final class Pump<S> {
     /** Deep recursive data takes a few frames for each level. */
     private static final long STACK_SIZE = 64L << 20;
 
     private static final int QUEUE_LENGTH = 6;
     private static final long WAIT_FOR_WORKER_MILLIS = 500;
 
+    /** Gives the splits in order, to one thread at a time, and null after the last. */
+    public interface Feed<S> {
+        @Nullable
+        S next() throws IOException;
+    }
+
     /** Reads splits for one worker. */
-    interface Worker {
-        void read(Split split) throws IOException;
+    public interface Worker<S> {
+        void read(S split) throws IOException;
     }
 
     /** Work in order; the last parcel of a split says so. */
     private record Parcel(List<Runnable> work, boolean last) {}
 
-    private final Splits splits;
+    private final Feed<S> splits;
     private final BlockingQueue<BlockingQueue<Parcel>> lanes;
     private final Object reading = new Object();
     private boolean exhausted;
     private boolean finished;
     private volatile boolean stopped;
 
-    private Pump(Splits splits, int threads) {
+    private Pump(Feed<S> splits, int threads) {
         this.splits = splits;
         this.lanes = new ArrayBlockingQueue<>(threads + 1);
     }
@@ -48,13 +55,14 @@ final class Pump {
      * Runs until the splits end or no more are wanted. A worker's failure is thrown when its turn comes, so which
      * failure is reported does not depend on timing. An interrupt ends it with a {@link CancellationException}.
      */
-    static void run(Splits splits, int threads, Function<Outbox, Worker> workers, BooleanSupplier satisfied) {
-        Pump pump = new Pump(splits, threads);
+    public static <S> void run(
+            Feed<S> splits, int threads, Function<Outbox, Worker<S>> workers, BooleanSupplier satisfied) {
+        Pump<S> pump = new Pump<>(splits, threads);
         List<Thread> started = new ArrayList<>();
         try {
             for (int i = 0; i < threads && !satisfied.getAsBoolean(); i++) {
-                Lane outbox = pump.new Lane();
-                Worker worker = workers.apply(outbox);
+                Pump<S>.Lane outbox = pump.new Lane();
+                Worker<S> worker = workers.apply(outbox);
                 Thread thread = new Thread(null, () -> pump.work(worker, outbox), "avroflow-worker-" + i, STACK_SIZE);
                 thread.setDaemon(true);
                 thread.start();
@@ -79,7 +87,7 @@ final class Pump {
         }
     }
 
-    private void work(Worker worker, Lane outbox) {
+    private void work(Worker<S> worker, Lane outbox) {
         try {
             while (!stopped && workOnce(worker, outbox)) {
                 outbox.hand(true);
@@ -90,9 +98,9 @@ final class Pump {
     }
 
     /** Returns false once there is nothing left to open a lane for. */
-    private boolean workOnce(Worker worker, Lane outbox) {
+    private boolean workOnce(Worker<S> worker, Lane outbox) {
         try {
-            Split split;
+            S split;
             synchronized (reading) {
                 if (exhausted) {
                     return false;

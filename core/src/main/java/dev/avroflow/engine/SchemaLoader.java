@@ -2,66 +2,132 @@ package dev.avroflow.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.avroflow.catalog.Catalog;
+import dev.avroflow.catalog.SchemaFile;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Format;
 import dev.avroflow.connector.Source;
+import dev.avroflow.files.FileConnector;
 import dev.avroflow.files.Formats;
-import dev.avroflow.schema.SchemaText;
 import dev.avroflow.schema.Schemas;
-import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
+import dev.avroflow.storage.MemoryFile;
+import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
-/** Loads the schema that a setting gives: JSON in place, a schema file, or the schema of a data file. */
+/**
+ * Loads the schema that a setting gives: JSON in place, schema files, or the schema of data files. A location may end
+ * with {@code #Name} to pick one of its types.
+ */
 public final class SchemaLoader {
-    private static final int LARGEST_FILE = 64 << 20;
+    private static final Pattern TYPE_NAME = Pattern.compile("(.+)#([\\p{L}_][\\p{L}\\p{N}_.]*)");
+    private static final Pattern JSON = Pattern.compile("\\s*(\\{\\s*([\"“'}]|/[/*]|$)|\\[\\s*[\"“{\\]]|[\"“])");
 
-    private SchemaLoader() {}
+    private final List<InputFile> files = new ArrayList<>();
+    private @Nullable String typeName;
 
-    /** Whether the location names a file that holds a schema and no data. */
-    public static boolean isSchemaFile(String location) {
-        return FileNames.extension(location).equals("avsc");
+    private SchemaLoader(List<String> locations, Context context) {
+        for (String given : locations) {
+            for (String location : split(given, context)) {
+                Matcher named = TYPE_NAME.matcher(location);
+                boolean picks = named.matches() && !exists(location, context);
+                typeName = picks ? named.group(2) : typeName;
+                files.addAll(schemaFilesOrAll(context.files(picks ? named.group(1) : location)));
+            }
+        }
+    }
+
+    /** Whether the endpoint, taken as a source, stands for schemas rather than data. */
+    public static boolean holdsSchemas(Endpoint endpoint, Context context) {
+        String location = endpoint.location();
+        if (endpoint.options().find(Option.FORMAT).isPresent() || !(Connectors.of(endpoint) instanceof FileConnector)) {
+            return false;
+        }
+        if (JSON.matcher(location).lookingAt()
+                || SchemaFile.isNamed(location)
+                || (TYPE_NAME.matcher(location).matches() && !exists(location, context))) {
+            return true;
+        }
+        // A pipe must not be opened twice, and a file named as data needs no look.
+        File local = new File(context.resolve(location));
+        if (location.equals(Endpoint.STANDARD_STREAM)
+                || Formats.byExtension(location).isPresent()
+                || (local.exists() && !local.isDirectory())) {
+            return false;
+        }
+        List<InputFile> found = context.files(location);
+        return found.stream().anyMatch(file -> SchemaFile.isNamed(file.name()))
+                || (location.startsWith("http")
+                        && found.size() == 1
+                        && Formats.detect(found.get(0)).isEmpty());
     }
 
     static Schema load(Setting reference, Context context) {
-
-        String text = reference.text().strip();
-        if (text.startsWith("{") || text.startsWith("[") || text.startsWith("\"")) {
-            return parse(text, "the schema", reference);
+        List<String> given =
+                reference.items().stream().map(item -> item.text().strip()).toList();
+        if (given.isEmpty() || given.contains("")) {
+            throw reference.error(
+                    "the schema is missing. Give its JSON, or the location of a schema file or a data file.");
         }
-        InputFile file = context.files(text).get(0);
-        return Io.call("read " + file.name(), () -> {
-            Optional<Format> format =
-                    Formats.detect(file).filter(found -> !found.name().equals("json"));
-            if (format.isPresent()) {
-                try (Source data = format.get().read(List.of(file), Options.NONE, context)) {
-                    return Schemas.asTopLevel(data.settled().schema());
-                }
+        try {
+            if (given.size() == 1 && JSON.matcher(given.get(0)).lookingAt()) {
+                return new Catalog(List.of(SchemaFile.read(
+                                new MemoryFile("the text", given.get(0).getBytes(UTF_8)))))
+                        .root();
             }
-            try (InputStream in = file.open(0)) {
-                return parse(
-                        UTF_8.newDecoder()
-                                .decode(ByteBuffer.wrap(in.readNBytes(LARGEST_FILE)))
-                                .toString(),
-                        file.name(),
-                        reference);
-            } catch (java.nio.charset.CharacterCodingException e) {
-                throw reference.error(file.name() + " is not UTF-8 text. Save it as UTF-8.");
-            }
-        });
+            return new SchemaLoader(given, context).schema(context);
+        } catch (IllegalArgumentException e) {
+            throw reference.error(String.valueOf(e.getMessage()));
+        }
     }
 
-    private static Schema parse(String text, String name, Setting reference) {
-        try {
-            return SchemaText.parseSupplied(text);
-        } catch (IllegalArgumentException e) {
-            throw reference.error(name + " is not a valid Avro schema: " + e.getMessage());
+    private Schema schema(Context context) {
+        InputFile first = files.get(0);
+        Optional<Format> format = SchemaFile.isNamed(first.name())
+                ? Optional.empty()
+                : Formats.detect(first).filter(found -> !found.name().equals("json"));
+        if (format.isEmpty()) {
+            Catalog catalog = new Catalog(files.stream().map(SchemaFile::read).toList());
+            return typeName == null ? catalog.root() : catalog.named(typeName);
         }
+        Schema schema = Io.call("read " + first.name(), () -> {
+            try (Source data =
+                    format.get().read(files.stream().map(Formats::gunzipped).toList(), Options.NONE, context)) {
+                return Schemas.asTopLevel(data.settled().schema());
+            }
+        });
+        return typeName == null
+                ? schema
+                : new Catalog(List.of(SchemaFile.read(
+                                new MemoryFile(first.name(), schema.toString().getBytes(UTF_8)))))
+                        .named(typeName);
+    }
+
+    /** Schema files may share their folder with others, such as a README. */
+    private static List<InputFile> schemaFilesOrAll(List<InputFile> found) {
+        List<InputFile> schemas =
+                found.stream().filter(file -> SchemaFile.isNamed(file.name())).toList();
+        return schemas.isEmpty() ? found : schemas;
+    }
+
+    /** One flag gives several files with commas between them. */
+    private static List<String> split(String given, Context context) {
+        return !given.contains(",") || exists(given, context)
+                ? List.of(given)
+                : List.of(given.split("(?i)(?<=\\.av(?:sc|dl|pr)),\\s*(?![^{]*})"));
+    }
+
+    private static boolean exists(String location, Context context) {
+        return new File(context.resolve(location)).exists();
     }
 }

@@ -55,7 +55,7 @@ public final class Formats {
     }
 
     /** The file, or its content if it is compressed with gzip. */
-    static InputFile gunzipped(InputFile file) {
+    public static InputFile gunzipped(InputFile file) {
         boolean compressed =
                 (FileNames.isGzip(file.name()) || !file.isRereadable()) && GunzippedFile.recognises(head(file));
         return compressed ? new GunzippedFile(file) : file;

@@ -22,6 +22,11 @@ public final class AvroJsonFormat extends JsonLinesFormat {
 
     @Override
     ValueAction<Bytes> compact(Schema schema) {
+        return writer(schema);
+    }
+
+    /** Writes one row as compact JSON. */
+    public static ValueAction<Bytes> writer(Schema schema) {
         ValueAction<Bytes> value = JsonWriters.tagged(Schemas.asTopLevel(schema));
         return Schemas.isWrapper(schema)
                 ? new FieldActions<Bytes>().add(0, Schemas.VALUE, value).build()

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
@@ -42,11 +43,16 @@ public final class SchemaText {
 
     /** Parses a schema that a person supplies, perhaps pasted from a page with curly quotes and capitalised keys. */
     public static Schema parseSupplied(String text) {
-        return parse(new Schema.Parser(), tidy(text));
+        return parseTidy(tidyTree(text));
+    }
+
+    /** Parses JSON from {@link #tidyTree}. */
+    public static Schema parseTidy(JsonNode json) {
+        return parse(new Schema.Parser(), json.toString());
     }
 
     /** The JSON that a person's text means. */
-    public static String tidy(String text) {
+    public static JsonNode tidyTree(String text) {
         ObjectMapper json = JsonMapper.builder()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
                 .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -70,11 +76,23 @@ public final class SchemaText {
             throw new IllegalArgumentException("it is empty");
         }
         correctKeys(tree);
-        return tree.toString();
+        return tree;
     }
 
     public static String pretty(Schema schema) {
         return SchemaFormatter.format("json/pretty", schema);
+    }
+
+    /** What a failure in Apache's code says, without the names of the exceptions that it has wrapped. */
+    public static String reason(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof JsonProcessingException json) {
+            return json.getOriginalMessage();
+        }
+        return cause != null && cause.toString().equals(failure.getMessage())
+                ? reason(cause)
+                : Objects.requireNonNullElse(
+                        failure.getMessage(), failure.getClass().getSimpleName());
     }
 
     private static Schema parse(Schema.Parser parser, String json) {
@@ -83,9 +101,7 @@ public final class SchemaText {
             schema = parser.parse(json);
         } catch (RuntimeException e) {
             // Apache's parser reports some faults, such as an undefined name, with unrelated exception types.
-            String reason =
-                    e.getCause() instanceof JsonProcessingException cause ? cause.getOriginalMessage() : e.getMessage();
-            throw new IllegalArgumentException(reason, e);
+            throw new IllegalArgumentException(reason(e), e);
         }
         SchemaLimits.check(schema);
         return schema;

@@ -4,6 +4,7 @@ import dev.avroflow.avro.ContainerFormat;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.avro.container.Header;
 import dev.avroflow.cli.console.Console;
+import dev.avroflow.cli.console.ProfileTable;
 import dev.avroflow.cli.console.ProgressBar;
 import dev.avroflow.cli.console.TerminalText;
 import dev.avroflow.config.Endpoint;
@@ -15,6 +16,7 @@ import dev.avroflow.files.FileConnector;
 import dev.avroflow.files.Formats;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.profile.Profiler;
 import dev.avroflow.report.Report;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
@@ -36,20 +38,53 @@ import picocli.CommandLine;
             "Each file is checked by itself, so that one damaged file hides no other. It exits with 1 if any is damaged.",
             ""
         },
-        footer = {"", "Examples:", "  avroflow check orders.avro", "  avroflow check lake/ --schema v2.avsc"})
+        footer = {
+            "",
+            "Examples:",
+            "  avroflow check orders.avro",
+            "  avroflow check orders.avro --profile",
+            "  avroflow check lake/ --schema v2.avsc"
+        })
 public final class CheckCommand extends SourceCommand {
     @CommandLine.Parameters(paramLabel = "SOURCE", arity = "1..*", hidden = true)
     List<String> sources = List.of();
 
+    @CommandLine.Option(
+            names = "--profile",
+            order = 0,
+            description = "Show each field's nulls, range, distinct values and histogram, over all sources together.")
+    boolean profile;
+
+    @CommandLine.Option(names = "--json", order = 1, description = "Print the profile as JSON.")
+    boolean json;
+
     @Override
     public int run(Console console) throws IOException {
+        return profile || json ? profile(console) : checkEach(console);
+    }
+
+    private int profile(Console console) throws IOException {
+        Endpoint source = flags().source(sources);
+        Profiler profiler = new Profiler();
+        long records = decode(source, profiler, console).read();
+        console.print(
+                json
+                        ? profiler.toJson(records) + "\n"
+                        : TerminalText.printable(source + ": ok, " + TerminalText.count(records, "record")) + "\n\n"
+                                + ProfileTable.render(profiler.fields()));
+        return 0;
+    }
+
+    private int checkEach(Console console) throws IOException {
+        Destination.Supplied nowhere =
+                (schema, context) -> new MemoryTarget<>("nowhere", () -> (batch, refusals) -> true, part -> {});
         List<String> parts = sources.stream().flatMap(CheckCommand::partsOf).toList();
         long records = 0;
         int damaged = 0;
         for (String part : parts) {
             Endpoint source = flags().source(List.of(part));
             try {
-                Report report = decode(source, console);
+                Report report = decode(source, nowhere, console);
                 records += report.read();
                 console.print(TerminalText.printable(
                                 source + ": ok, " + TerminalText.count(report.read(), "record") + containerFacts(part))
@@ -84,10 +119,8 @@ public final class CheckCommand extends SourceCommand {
                         || new File(location).isDirectory());
     }
 
-    private static Report decode(Endpoint source, Console console) {
-        Destination.Supplied nowhere =
-                (schema, context) -> new MemoryTarget<>("nowhere", () -> (batch, refusals) -> true, part -> {});
-        PipelineSpec spec = PipelineSpec.reading(source).withOutput(new PipelineSpec.Output(nowhere, List.of()));
+    private static Report decode(Endpoint source, Destination target, Console console) {
+        PipelineSpec spec = PipelineSpec.reading(source).withOutput(new PipelineSpec.Output(target, List.of()));
         try (ProgressBar bar = new ProgressBar(console)) {
             return Interruptible.execute(new Run(spec, console.settings().withProgress(bar)));
         }

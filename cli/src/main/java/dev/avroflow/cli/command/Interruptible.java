@@ -4,6 +4,7 @@ import dev.avroflow.engine.Run;
 import dev.avroflow.report.Report;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Runs a pipeline so that Ctrl-C, or any other request to end, lets it clean up first. */
 public final class Interruptible {
@@ -15,9 +16,14 @@ public final class Interruptible {
     private Interruptible() {}
 
     public static Report execute(Run run) {
+        return execute(run::execute, run::cancel);
+    }
+
+    /** Does any work, which {@code cancel} stops from another thread. */
+    public static <T> T execute(Supplier<T> work, Runnable cancel) {
         CountDownLatch ended = new CountDownLatch(1);
         Thread hook = new Thread(() -> {
-            run.cancel();
+            cancel.run();
             try {
                 if (ended.await(LONGEST_CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
                     Thread.sleep(LAST_WORDS_MILLIS);
@@ -28,7 +34,7 @@ public final class Interruptible {
         });
         Runtime.getRuntime().addShutdownHook(hook);
         try {
-            return run.execute();
+            return work.get();
         } finally {
             ended.countDown();
             remove(hook);

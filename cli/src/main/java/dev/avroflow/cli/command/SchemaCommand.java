@@ -1,5 +1,6 @@
 package dev.avroflow.cli.command;
 
+import dev.avroflow.catalog.SchemaFile;
 import dev.avroflow.cli.console.Console;
 import dev.avroflow.cli.console.TerminalText;
 import dev.avroflow.config.Endpoint;
@@ -10,9 +11,11 @@ import dev.avroflow.engine.Connectors;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.SchemaLoader;
 import dev.avroflow.schema.SchemaOutline;
+import dev.avroflow.schema.SchemaPath;
 import dev.avroflow.schema.SchemaText;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.Glob;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -25,12 +28,18 @@ import picocli.CommandLine;
         name = "schema",
         customSynopsis = "avroflow schema SOURCE... [OPTIONS]",
         sortOptions = false,
-        description = {"Print the schema of data or of a schema file.", ""},
+        description = {
+            "Print the schema of data or of schema files.",
+            "",
+            "Schema files are .avsc, .avdl and .avpr; several may use each other's types. LOCATION#Name picks a type.",
+            ""
+        },
         footer = {
             "",
             "Examples:",
             "  avroflow schema orders.avro > orders.avsc",
             "  avroflow schema orders.avsc --as tree",
+            "  avroflow schema 'schemas/#Order' --at 'items[*]'",
             "  avroflow schema orders.avro --as ddl --dialect postgresql"
         })
 public final class SchemaCommand extends SourceCommand {
@@ -58,15 +67,23 @@ public final class SchemaCommand extends SourceCommand {
             description = "The database that ddl is for. Default: sqlite.")
     String dialect = "sqlite";
 
+    @CommandLine.Option(
+            names = "--at",
+            paramLabel = "PATH",
+            order = 2,
+            description = "Only the type at a path, such as items[*], as a schema that stands alone.")
+    String at = "";
+
     @Override
     public int run(Console console) throws IOException {
         Form chosen = Setting.of(form, "--as").choice(Form.class);
         try (RunContext context = new RunContext(console.settings())) {
-            if (sources.stream().allMatch(SchemaLoader::isSchemaFile)) {
+            Endpoint endpoint = flags().source(sources);
+            if (SchemaLoader.holdsSchemas(endpoint, context)) {
                 Schema schema = context.schema(Setting.of(sources, "schema"));
-                console.print(render(chosen, Schemas.asRows(schema), FileNames.stem(sources.get(0)), context));
+                console.print(render(chosen, Schemas.asRows(schema), tableName(schema), context));
             } else {
-                try (Source source = Connectors.read(flags().source(sources), context)) {
+                try (Source source = Connectors.read(endpoint, context)) {
                     console.print(render(chosen, source.settled().schema(), source.name(), context));
                 }
             }
@@ -74,7 +91,27 @@ public final class SchemaCommand extends SourceCommand {
         return 0;
     }
 
-    private String render(Form chosen, Schema rows, String name, Context context) throws IOException {
+    /** One file names its table as it would for copy; where there are more, the type does. */
+    private String tableName(Schema schema) {
+        String first = sources.get(0);
+        return sources.size() == 1
+                        && SchemaFile.isNamed(first)
+                        && Glob.of(FileNames.baseName(first)).isEmpty()
+                ? FileNames.stem(first)
+                : schema.getName();
+    }
+
+    private Schema select(Schema rows) {
+        try {
+            boolean viaColumn = !Schemas.isWrapper(rows) || at.matches("(\\$\\.)?" + Schemas.VALUE + "\\b.*");
+            return Schemas.asRows(SchemaPath.find(viaColumn ? rows : Schemas.asTopLevel(rows), at));
+        } catch (IllegalArgumentException e) {
+            throw Setting.of(at, "--at").error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private String render(Form chosen, Schema whole, String name, Context context) throws IOException {
+        Schema rows = select(whole);
         return switch (chosen) {
             case AVSC -> SchemaText.pretty(Schemas.asTopLevel(rows)) + "\n";
             case TREE -> TerminalText.printableLines(SchemaOutline.tree(rows));

@@ -48,22 +48,33 @@ public final class RecordTable {
 
     /** The table, for a terminal of the width, or of any width if that is 0. */
     public String render(int terminalWidth) {
-        int[] widths = header.stream().mapToInt(TerminalText::width).toArray();
-        for (List<String> row : rows) {
-            Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(WIDEST_CELL, TerminalText.width(row.get(i)))));
-        }
+        int[] widths = widths(header, rows, WIDEST_CELL);
         if (terminalWidth > 0
                 && !rows.isEmpty()
                 && Arrays.stream(widths).sum() + 2 * (widths.length - 1) > terminalWidth) {
             return stacked(terminalWidth);
         }
-        StringBuilder text = new StringBuilder(line(header, widths));
-        text.append(line(Arrays.stream(widths).mapToObj("─"::repeat).toList(), widths));
-        rows.forEach(row -> text.append(line(row, widths)));
+        return columns(header, rows, widths, numeric);
+    }
+
+    /** The width that each column needs, where no cell may ask for more than {@code widest}. */
+    static int[] widths(List<String> header, List<List<String>> rows, int widest) {
+        int[] widths = header.stream().mapToInt(TerminalText::width).toArray();
+        for (List<String> row : rows) {
+            Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(widest, TerminalText.width(row.get(i)))));
+        }
+        return widths;
+    }
+
+    /** Rows below a header, with the numeric columns set to the right. */
+    static String columns(List<String> header, List<List<String>> rows, int[] widths, BitSet numeric) {
+        StringBuilder text = new StringBuilder(line(header, widths, numeric));
+        text.append(line(Arrays.stream(widths).mapToObj("─"::repeat).toList(), widths, numeric));
+        rows.forEach(row -> text.append(line(row, widths, numeric)));
         return text.toString();
     }
 
-    private String line(List<String> row, int[] widths) {
+    private static String line(List<String> row, int[] widths, BitSet numeric) {
         StringJoiner line = new StringJoiner("  ");
         for (int i = 0; i < widths.length; i++) {
             String cell = TerminalText.cut(row.get(i), widths[i]);

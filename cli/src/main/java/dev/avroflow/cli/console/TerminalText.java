@@ -34,12 +34,17 @@ public final class TerminalText {
 
     /** A count with its noun: "1 record", "5,000 records". */
     public static String count(long number, String noun) {
+        return grouped(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** A count with commas between its thousands. */
+    static String grouped(long number) {
         // String.format would load the locale's data, which delays a short run.
         StringBuilder digits = new StringBuilder(Long.toString(number));
         for (int at = digits.length() - 3; at > 0; at -= 3) {
             digits.insert(at, ',');
         }
-        return digits + " " + noun + (number == 1 ? "" : "s");
+        return digits.toString();
     }
 
     public static int width(String text) {

@@ -1,0 +1,38 @@
+package dev.avroflow.cli.tools.schemas;
+
+import dev.avroflow.catalog.IdlParser;
+import dev.avroflow.schema.SchemaText;
+import dev.avroflow.storage.LocalStorage;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import org.apache.avro.idl.IdlFile;
+import org.apache.avro.idl.IdlReader;
+
+/** Reads IDL with Apache's parser. */
+public final class ApacheIdl implements IdlParser {
+    @Override
+    public Declared parse(String text, String location) {
+        IdlFile idl = read(text, location);
+        return new Declared(
+                idl.getMainSchema(), List.copyOf(idl.getNamedSchemas().values()));
+    }
+
+    /** Parses a location's text, or throws {@link IllegalArgumentException}. */
+    static IdlFile read(String text, String location) {
+        try {
+            // Apache's parser imports local files only, so a remote file's imports lead nowhere.
+            URI folder = new LocalStorage().handles(location)
+                    ? LocalStorage.pathOf(location).toAbsolutePath().toUri().resolve(".")
+                    : URI.create("remote:/");
+            IdlFile idl = new IdlReader().parse(folder, text);
+            // Names are resolved on first use, which is where an undefined one fails.
+            idl.getNamedSchemas();
+            idl.getMainSchema();
+            idl.getProtocol();
+            return idl;
+        } catch (IOException | RuntimeException e) {
+            throw new IllegalArgumentException(SchemaText.reason(e), e);
+        }
+    }
+}
