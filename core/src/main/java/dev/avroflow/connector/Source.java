@@ -7,6 +7,9 @@ import org.apache.avro.Schema;
 
 /** Records to read. Opening a source learns its schema; it holds a file or connection only until it is closed. */
 public interface Source extends Closeable {
+    /** A guessed schema fits at least so many of the first records. */
+    int SAMPLED_RECORDS = 1_000;
+
     /** A record's schema, which every batch has. See {@code Schemas.asRows}. */
     Schema schema();
 
@@ -22,9 +25,7 @@ public interface Source extends Closeable {
     }
 
     /**
-     * This source with a schema that is certain. A source may guess its schema from a sample, and fail with a {@code
-     * DataException} at data that does not fit. The engine then discards what it wrote and, if the settled schema is
-     * another, starts again. It settles first where output cannot be taken back.
+     * This source with a schema that is certain. A source may guess its schema from a sample, and fail with a {@code WrongGuess} at data that does not fit. The engine then discards what it wrote and starts again, as it does after any failure if the settled schema is another. It settles first where output cannot be taken back.
      */
     default Source settled() throws IOException {
         return this;

@@ -10,13 +10,22 @@ import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.Format;
 import dev.avroflow.connector.RowEncoding;
 import dev.avroflow.connector.Source;
+import dev.avroflow.csv.read.CsvHead;
+import dev.avroflow.csv.read.CsvInference;
+import dev.avroflow.csv.read.CsvOptions;
 import dev.avroflow.error.DataException;
-import dev.avroflow.error.UsageException;
+import dev.avroflow.infer.InferredSource;
+import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.text.TextOptions;
+import dev.avroflow.text.TextSource;
+import dev.avroflow.value.ScalarParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** Comma-separated values, with a header. Text is held unaltered. */
@@ -42,7 +51,26 @@ public sealed class CsvFormat implements Format permits TsvFormat {
 
     @Override
     public Source read(List<InputFile> files, Options options, Context context) throws IOException {
-        throw new UsageException("Cannot read " + files.get(0).name() + ": " + name() + " is written only.");
+        Optional<Schema> given =
+                options.find(Option.SCHEMA).map(context::schema).map(Schemas::asRows);
+        if (given.isEmpty()) {
+            TextOptions text = TextOptions.forInference(options);
+            return InferredSource.open(files, text, new CsvInference(readingOptions(options, text, true)), context);
+        }
+        boolean severalColumns = new FlatLayout(given.get()).columns().size() > 1;
+        CsvOptions csv = readingOptions(options, TextOptions.of(options), severalColumns);
+        SchemaColumns columns = new SchemaColumns(given.get(), csv);
+        return new TextSource(files, csv.text(), given.get(), chunks -> {
+            CsvHead head = CsvHead.read(chunks, csv);
+            return head.opened(chunks, columns.parser(head));
+        });
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return Stream.of(writeOptions(), CsvOptions.OPTIONS, TextOptions.ALL)
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -68,8 +96,19 @@ public sealed class CsvFormat implements Format permits TsvFormat {
         return new RowEncoding(RowEncoding.missingLineEnd(existing), writers.row(layout), "", "");
     }
 
+    /** Parses one line, in the columns that the record is written in, into a row of its vector. */
+    public ScalarParser lineParser(Schema record, Options options) {
+        return new SchemaColumns(record, readingOptions(options, TextOptions.of(options), false)).line();
+    }
+
     char defaultDelimiter() {
         return ',';
+    }
+
+    private CsvOptions readingOptions(Options options, TextOptions text, boolean mayHaveSeveralColumns) {
+        boolean open = options.find(DELIMITER).isEmpty() && defaultDelimiter() == ',' && mayHaveSeveralColumns;
+        String delimiters = open ? ",;\t|" : String.valueOf(writers(options).delimiter());
+        return CsvOptions.of(options, text, delimiters, !options.flag(NO_HEADER));
     }
 
     private CsvWriters writers(Options options) {

@@ -1,5 +1,6 @@
 package dev.avroflow.csv;
 
+import dev.avroflow.csv.read.CsvCursor;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Names;
@@ -17,7 +18,7 @@ import org.apache.avro.Schema;
  */
 public final class FlatLayout {
     /** The most columns that a schema may unfold to. */
-    public static final int MOST_COLUMNS = 100_000;
+    public static final int MOST_COLUMNS = CsvCursor.MOST_COLUMNS;
 
     /** A field of a record, and the columns that it takes. */
     public sealed interface Node {

@@ -27,11 +27,6 @@ final class Flow {
         this.rejects = rejects;
     }
 
-    /** Whether a step may end the run before the source does. */
-    boolean stopsEarly() {
-        return stopsEarly;
-    }
-
     /**
      * Reads all splits into the node, and finishes it.
      *

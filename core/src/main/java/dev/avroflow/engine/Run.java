@@ -4,6 +4,7 @@ import dev.avroflow.batch.Batch;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
 import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.WrongGuess;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Report;
 import dev.avroflow.schema.Projection;
@@ -44,6 +45,7 @@ public final class Run {
                 Source settled =
                         committing || isCancelled() ? source : Io.call("read " + source.name(), source::settled);
                 if (failure instanceof AvroflowException
+                        && !(failure instanceof WrongGuess && settled != source)
                         && (settled == source || settled.schema().equals(source.schema()))) {
                     throw failure;
                 }
@@ -68,10 +70,7 @@ public final class Run {
     private Report attempt(Source source, Context context, boolean settled) {
         try (Plan plan = new Plan(spec.maxRejects(), context)) {
             Node first = plan.build(spec, source);
-            if (!settled
-                    && source.isGuess()
-                    && !plan.canTakeBack()
-                    && !plan.flow().stopsEarly()) {
+            if (!settled && source.isGuess() && !plan.canTakeBack() && !staysWithinSample()) {
                 throw new NeedsSettling();
             }
             Reading reading = new Reading(source);
@@ -94,6 +93,14 @@ public final class Run {
             plan.commit();
             return report(plan, reading);
         }
+    }
+
+    /** Whether the run ends before it comes to a record that a guess has not seen. */
+    private boolean staysWithinSample() {
+        return spec.steps().stream()
+                .limit(1)
+                .anyMatch(first -> first.name().equals("limit")
+                        && first.settings().number(0, Long.MAX_VALUE) <= Source.SAMPLED_RECORDS);
     }
 
     private Report report(Plan plan, Reading reading) {

@@ -3,6 +3,7 @@ package dev.avroflow.json;
 import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.json.read.JsonSources;
 import dev.avroflow.json.write.JsonWriters;
 import dev.avroflow.schema.Schemas;
 import java.util.List;
@@ -31,5 +32,10 @@ public final class AvroJsonFormat extends JsonLinesFormat {
         return Schemas.isWrapper(schema)
                 ? new FieldActions<Bytes>().add(0, Schemas.VALUE, value).build()
                 : value;
+    }
+
+    @Override
+    JsonSources.Flavour flavour() {
+        return JsonSources.Flavour.TAGGED;
     }
 }

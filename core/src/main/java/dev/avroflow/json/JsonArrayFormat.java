@@ -6,6 +6,7 @@ import dev.avroflow.connector.Context;
 import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.RowEncoding;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.json.read.JsonSources;
 import dev.avroflow.storage.InputFile;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -31,5 +32,10 @@ public final class JsonArrayFormat extends JsonLinesFormat {
     public FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context) {
         throw new UsageException("Cannot append to " + existing.name()
                 + ": a JSON array cannot be extended. Write JSON lines (.jsonl), or use --mode replace.");
+    }
+
+    @Override
+    JsonSources.Flavour flavour() {
+        return JsonSources.Flavour.DOCUMENT;
     }
 }

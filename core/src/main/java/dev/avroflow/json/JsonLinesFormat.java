@@ -10,10 +10,11 @@ import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.Format;
 import dev.avroflow.connector.RowEncoding;
 import dev.avroflow.connector.Source;
-import dev.avroflow.error.UsageException;
+import dev.avroflow.json.read.JsonSources;
 import dev.avroflow.json.write.JsonIndent;
 import dev.avroflow.json.write.JsonWriters;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.text.TextOptions;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -39,7 +40,12 @@ public sealed class JsonLinesFormat implements Format permits JsonArrayFormat, A
 
     @Override
     public Source read(List<InputFile> files, Options options, Context context) throws IOException {
-        throw new UsageException("Cannot read " + files.get(0).name() + ": " + name() + " is written only.");
+        return JsonSources.open(flavour(), files, options, context);
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return flavour() == JsonSources.Flavour.TAGGED ? TextOptions.BASIC : TextOptions.ALL;
     }
 
     @Override
@@ -52,6 +58,10 @@ public sealed class JsonLinesFormat implements Format permits JsonArrayFormat, A
             throws IOException {
         return new RowEncoding(
                 RowEncoding.missingLineEnd(existing), Literal.of("\n").after(record(schema, options)), "", "");
+    }
+
+    JsonSources.Flavour flavour() {
+        return JsonSources.Flavour.LINES;
     }
 
     /** Writes one record without a line end. */

@@ -23,6 +23,15 @@ public final class JsonValues {
         return whole(JsonReaders.of(schema, JsonRules.plain(notation.withDecimalMark((char) 0), depth)));
     }
 
+    /** Takes only what {@link JsonWriters#plain} would have written, which tells a union's branches apart. */
+    public static ScalarParser verbatim(Schema schema, int depth) {
+        ValueAction<JsonCursor> reader = JsonReaders.of(schema, JsonRules.plain(Notation.STANDARD, depth));
+        return whole((json, into, row) -> {
+            json.verbatim = true;
+            reader.run(json, into, row);
+        });
+    }
+
     /** Reads Avro's JSON encoding, which {@link JsonWriters#tagged} writes. */
     public static ScalarParser tagged(Schema schema) {
         return whole(JsonReaders.of(schema, JsonRules.tagged(ReadLimits.DEFAULT.depth())));

@@ -1,0 +1,237 @@
+package dev.avroflow.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.batch.UnionVector;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.csv.read.CellReader;
+import dev.avroflow.csv.read.CsvCursor;
+import dev.avroflow.csv.read.CsvHead;
+import dev.avroflow.csv.read.CsvOptions;
+import dev.avroflow.csv.read.CsvRecords;
+import dev.avroflow.csv.read.CsvSyntax;
+import dev.avroflow.csv.read.Nulls;
+import dev.avroflow.csv.read.RowReader;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.json.read.AbsentField;
+import dev.avroflow.schema.NameMatcher;
+import dev.avroflow.text.ChunkRows;
+import dev.avroflow.value.Notation;
+import dev.avroflow.value.ScalarParser;
+import dev.avroflow.value.ScalarParsers;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Plans the reading of a file's columns into a given schema, undoing what {@link FlatLayout} does. */
+final class SchemaColumns {
+    private final FlatLayout layout;
+    private final CsvOptions options;
+    private final Nulls nulls;
+
+    /** Every field at any depth, in the layout's order, with the names that a header may give it. */
+    private final List<FlatLayout.Node> nodes = new ArrayList<>();
+
+    private final NameMatcher matcher;
+
+    SchemaColumns(Schema schema, CsvOptions options) {
+        this.layout = new FlatLayout(schema);
+        this.options = options;
+        this.nulls = new Nulls(options.nulls());
+        List<List<String>> names = new ArrayList<>();
+        collect(layout.fields(), "", "", names);
+        matcher = new NameMatcher(names);
+    }
+
+    private int width() {
+        return layout.columns().size();
+    }
+
+    /** The parser for a file, whose header must fit the schema. */
+    ChunkRows.Parser parser(CsvHead head) {
+        List<String> header = head.names();
+        if (!options.header() || header.isEmpty() || header.equals(layout.columns())) {
+            return CsvRecords.parser(head.syntax(), width(), inOrder(head.notation()));
+        }
+        Binding binding = new Binding(head.notation());
+        List<Integer> unnamed = new ArrayList<>();
+        for (int column = 0; column < header.size(); column++) {
+            String name = header.get(column);
+            int found = matcher.find(name);
+            if (found == NameMatcher.NONE && name.isEmpty()) {
+                unnamed.add(column);
+            } else if (found == NameMatcher.NONE) {
+                boolean noneFits = header.stream().allMatch(any -> matcher.find(any) == NameMatcher.NONE);
+                throw head.fault("the schema has no field for the column '" + name + "'. "
+                        + Suggestions.didYouMean(name, layout.columns())
+                        + (noneFits
+                                ? " If this line is no header, give --no-header or --skip-lines."
+                                : " Or add it to the schema."));
+            } else if (binding.places.putIfAbsent(nodes.get(found), column) != null) {
+                throw head.fault(
+                        "two columns stand for the field " + nodes.get(found).name() + ". Remove or rename one.");
+            }
+        }
+        binding.missing(layout.fields()).ifPresent(node -> {
+            throw head.fault("there is no column '" + node.name()
+                    + "'. Add it, give the field a default, or make its type a union with null.");
+        });
+        return CsvRecords.parser(
+                head.syntax(),
+                header.size(),
+                new RowReader(
+                        binding.fields(layout.fields()),
+                        unnamed.stream().mapToInt(Integer::intValue).toArray()));
+    }
+
+    /** The parser for text that is one record, with or without its line end. */
+    ScalarParser line() {
+        CsvSyntax syntax = new CsvSyntax(options.delimiters().charAt(0), options.quoting());
+        ValueAction<CsvCursor> reader = inOrder(options.text().notation().withDecimalMark(options.decimalMark()));
+        return (text, start, length, into, row) -> {
+            Bytes line = new Bytes(length + 1).put(text, start, length).put('\n');
+            CsvCursor csv = new CsvCursor(line, 0, line.length(), syntax);
+            ValueException fault = csv.next() && csv.position() >= length
+                    ? csv.check(width())
+                    : new ValueException(
+                            new String(text, start, length, UTF_8),
+                            csv.unclosedQuote() >= 0 ? "has a quote that is never closed" : "has more than one line",
+                            "Give one CSV record.");
+            if (fault != null) {
+                throw fault;
+            }
+            reader.run(csv, into, row);
+        };
+    }
+
+    /** The reader for columns just as they are written. */
+    private ValueAction<CsvCursor> inOrder(Notation notation) {
+        Binding binding = new Binding(notation);
+        nodes.stream()
+                .filter(node -> !(node instanceof FlatLayout.Group group) || group.marked())
+                .forEach(node -> binding.places.put(node, binding.places.size()));
+        return new RowReader(binding.fields(layout.fields()));
+    }
+
+    private void collect(List<FlatLayout.Node> fields, String prefix, String flatPrefix, List<List<String>> names) {
+        for (FlatLayout.Node node : fields) {
+            List<String> own = new ArrayList<>(List.of(node.name()));
+            NameMatcher.namesOf(node.field()).forEach(name -> own.add(prefix + name));
+            own.add(flatPrefix + node.field().name());
+            nodes.add(node);
+            names.add(own);
+            if (node instanceof FlatLayout.Group group) {
+                collect(
+                        group.fields(),
+                        prefix + node.field().name() + ".",
+                        flatPrefix + node.field().name() + "__",
+                        names);
+            }
+        }
+    }
+
+    /** Which column each field has in one file. */
+    private final class Binding {
+        private final IdentityHashMap<FlatLayout.Node, Integer> places = new IdentityHashMap<>();
+        private final Notation notation;
+
+        Binding(Notation notation) {
+            this.notation = notation;
+        }
+
+        /** The first field that has no column and cannot do without. */
+        Optional<FlatLayout.Node> missing(List<FlatLayout.Node> fields) {
+            return fields.stream()
+                    .flatMap(node -> {
+                        if (isSpread(node)) {
+                            return missing(((FlatLayout.Group) node).fields()).stream();
+                        }
+                        return places.containsKey(node) || new AbsentField(node.field()).isAllowed()
+                                ? Stream.empty()
+                                : Stream.of(node);
+                    })
+                    .findFirst();
+        }
+
+        List<RowReader.Field> fields(List<FlatLayout.Node> fields) {
+            return fields.stream().map(this::field).toList();
+        }
+
+        // A record that has just a column of its own name is JSON there.
+        private RowReader.Field field(FlatLayout.Node node) {
+            Schema.Field field = node.field();
+            Integer place = places.get(node);
+            if (isSpread(node)) {
+                return new RowReader.Field(field, group((FlatLayout.Group) node));
+            }
+            return place == null
+                    ? RowReader.Field.absent(field)
+                    : new RowReader.Field(
+                            field,
+                            new CellReader(
+                                    place,
+                                    field.schema(),
+                                    CellReader.parser(
+                                            field.schema(),
+                                            notation,
+                                            options.text().depth()),
+                                    nulls));
+        }
+
+        private boolean isSpread(FlatLayout.Node node) {
+            return node instanceof FlatLayout.Group group
+                    && group.fields().stream()
+                            .flatMapToInt(this::columns)
+                            .findAny()
+                            .isPresent();
+        }
+
+        private IntStream columns(FlatLayout.Node node) {
+            IntStream own = Stream.ofNullable(places.get(node)).mapToInt(Integer::intValue);
+            return node instanceof FlatLayout.Group group
+                    ? IntStream.concat(own, group.fields().stream().flatMapToInt(this::columns))
+                    : own;
+        }
+
+        private ValueAction<CsvCursor> group(FlatLayout.Group group) {
+            RowReader within = new RowReader(fields(group.fields()));
+            boolean nullable = group.field().schema().isNullable();
+            int[] columns = columns(group).toArray();
+            int marker = places.getOrDefault(group, -1);
+            return (csv, into, row) -> {
+                if (marker >= 0
+                        && csv.length(marker) > 0
+                        && !nulls.isNull(csv, marker)
+                        && ScalarParsers.truth(csv.array(marker), csv.start(marker), csv.length(marker)) != 1) {
+                    throw new ValueException(
+                            csv.string(marker),
+                            "is in the column that says whether the record is there",
+                            "Write true, or nothing.");
+                }
+                if (!nullable) {
+                    within.run(csv, into, row);
+                } else if (allNull(csv, columns)) {
+                    into.setNull(row);
+                } else {
+                    UnionVector union = (UnionVector) into;
+                    within.run(csv, union.branch(0), union.choose(row, 0));
+                }
+            };
+        }
+
+        private boolean allNull(CsvCursor csv, int[] columns) {
+            for (int column : columns) {
+                if (!nulls.isNull(csv, column)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.avroflow.csv.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.batch.UnionVector;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.json.read.JsonValues;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.Notation;
+import dev.avroflow.value.ScalarParser;
+import dev.avroflow.value.ScalarParsers;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Reads one column's cell into a field. Spaces around a value matter only to text. */
+public final class CellReader implements ValueAction<CsvCursor> {
+    private final int column;
+    private final ValueType type;
+    private final ScalarParser parser;
+    private final Nulls nulls;
+    private final boolean keepsSpaces;
+    private final boolean holdsEmpty;
+
+    public CellReader(int column, Schema schema, ScalarParser parser, Nulls nulls) {
+        this.column = column;
+        this.type = ValueType.of(schema);
+        this.parser = parser;
+        this.nulls = nulls;
+        List<ValueType> branches = type.branches().stream().map(ValueType::of).toList();
+        keepsSpaces = branches.stream().anyMatch(branch -> branch.kind().isText());
+        holdsEmpty = keepsSpaces
+                || branches.stream()
+                        .anyMatch(branch -> branch.kind() == Kind.BYTES
+                                || (branch.kind() == Kind.FIXED
+                                        && branch.value().getFixedSize() == 0));
+    }
+
+    /** The parser for a cell of a given type: JSON for what is nested. */
+    public static ScalarParser parser(Schema schema, Notation notation, int depth) {
+        ValueType type = ValueType.of(schema);
+        if (type.kind() == Kind.UNION) {
+            return union(type.branches(), notation, depth);
+        }
+        return type.kind().isNested() ? JsonValues.plain(schema, notation, depth) : ScalarParsers.of(type, notation);
+    }
+
+    /** The first position in the range that is not a space. */
+    static int skipSpaces(byte[] text, int start, int end) {
+        int at = start;
+        while (at < end && text[at] == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    /** The end of the range without the spaces there. */
+    static int cutSpaces(byte[] text, int start, int end) {
+        int at = end;
+        while (at > start && text[at - 1] == ' ') {
+            at--;
+        }
+        return at;
+    }
+
+    @Override
+    public void run(CsvCursor csv, Vector into, int row) {
+        byte[] text = csv.array(column);
+        int start = csv.start(column);
+        int end = start + csv.length(column);
+        if (!keepsSpaces && (start == end || text[start] == ' ' || text[end - 1] == ' ')) {
+            start = skipSpaces(text, start, end);
+            end = cutSpaces(text, start, end);
+        }
+        boolean isNull = nulls.isNull(csv, column) || (start == end && !holdsEmpty);
+        if (isNull && type.nullable()) {
+            into.setNull(row);
+        } else if (isNull && (!holdsEmpty || start < end)) {
+            throw new ValueException(
+                    null,
+                    "is empty, which " + type.name() + " does not allow",
+                    "Fill it in, or make the type a union with null.");
+        } else {
+            parser.parse(text, start, end - start, into, row);
+        }
+    }
+
+    // The first branch that would have been written just so, or else the first that holds the text.
+    private static ScalarParser union(List<Schema> branches, Notation notation, int depth) {
+        List<ScalarParser> parsers = new ArrayList<>();
+        if (branches.size() > 1) {
+            branches.stream()
+                    .map(ValueType::of)
+                    .forEach(branch -> parsers.add(
+                            branch.kind().isNested()
+                                    ? JsonValues.verbatim(branch.value(), depth)
+                                    : ScalarParsers.verbatim(branch)));
+        }
+        branches.forEach(branch -> parsers.add(parser(branch, notation, depth)));
+        String name = ValueType.of(Schemas.unionOf(branches, false)).name();
+        return (text, start, length, into, row) -> {
+            UnionVector union = (UnionVector) into;
+            for (int attempt = 0; attempt < parsers.size(); attempt++) {
+                int tag = attempt % branches.size();
+                try {
+                    parsers.get(attempt).parse(text, start, length, union.branch(tag), union.choose(row, tag));
+                    return;
+                } catch (ValueException refusal) {
+                    if (branches.size() == 1) {
+                        throw refusal;
+                    }
+                }
+            }
+            throw new ValueException(
+                    new String(text, start, length, UTF_8),
+                    "fits no branch of " + name,
+                    "Mend the value, or add a branch for it.");
+        };
+    }
+}

@@ -1,0 +1,155 @@
+package dev.avroflow.csv.read;
+
+import dev.avroflow.error.WrongGuess;
+import dev.avroflow.infer.Inference;
+import dev.avroflow.infer.ScalarShape;
+import dev.avroflow.infer.Spelling;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.text.Chunk;
+import dev.avroflow.text.Chunks;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.avro.Schema;
+
+/** Infers a nullable field for each column. The columns of several files are matched by name. */
+public final class CsvInference implements Inference<CsvInference.Columns> {
+    private final CsvOptions options;
+    private final Nulls nulls;
+
+    /** A column's name, and how many before it in its header have the same. */
+    private record Key(String name, int repeat) {}
+
+    /** What has been seen in each column. */
+    public static final class Columns {
+        private final Map<Key, ScalarShape> shapes = new LinkedHashMap<>();
+        private long records;
+
+        private ScalarShape of(Key key) {
+            return shapes.computeIfAbsent(key, absent -> ScalarShape.ofCells());
+        }
+    }
+
+    public CsvInference(CsvOptions options) {
+        this.options = options;
+        nulls = new Nulls(options.nulls());
+    }
+
+    @Override
+    public Columns empty() {
+        return new Columns();
+    }
+
+    @Override
+    public Chunks.Opened<Function<Chunk, Columns>> survey(Chunks chunks) throws IOException {
+        CsvHead head = head(chunks);
+        List<Key> keys = keys(head);
+        Spelling spelling = new Spelling(head.notation());
+        return head.opened(chunks, chunk -> {
+            Columns seen = empty();
+            ScalarShape[] shapes = keys.stream().map(seen::of).toArray(ScalarShape[]::new);
+            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length);
+            while (records.next()) {
+                if (records.check() == null) {
+                    observe(records.cursor(), shapes, spelling);
+                    seen.records++;
+                }
+            }
+            return seen;
+        });
+    }
+
+    @Override
+    public void merge(Columns seen, Columns later) {
+        seen.records += later.records;
+        later.shapes.forEach((key, shape) -> seen.of(key).merge(shape));
+    }
+
+    @Override
+    public long records(Columns seen) {
+        return seen.records;
+    }
+
+    // A delimiter at the end of each line makes a column with neither name nor values.
+    @Override
+    public Plan plan(Columns seen) {
+        Map<Key, ScalarShape> kept = new LinkedHashMap<>(seen.shapes);
+        kept.entrySet()
+                .removeIf(column ->
+                        column.getKey().name().isEmpty() && column.getValue().isEmpty() && seen.shapes.size() > 1);
+        List<Key> columns = List.copyOf(kept.keySet());
+        List<ScalarShape> shapes = List.copyOf(kept.values());
+        Schema schema = Schemas.record(
+                "Row",
+                Names.fields(
+                        columns.stream().map(Key::name).toList(),
+                        shapes.stream()
+                                .map(shape -> Schemas.nullable(shape.schema()))
+                                .toList()));
+        return new Plan(schema, chunks -> {
+            CsvHead head = head(chunks);
+            Map<Key, Integer> places = new HashMap<>();
+            keys(head).forEach(key -> places.put(key, places.size()));
+            if (!seen.shapes.keySet().containsAll(places.keySet())) {
+                throw new WrongGuess(chunks.name());
+            }
+            Spelling spelling = new Spelling(head.notation());
+            List<RowReader.Field> fields = new ArrayList<>();
+            for (Schema.Field field : schema.getFields()) {
+                Integer place = places.remove(columns.get(field.pos()));
+                fields.add(
+                        place == null
+                                ? RowReader.Field.absent(field)
+                                : new RowReader.Field(
+                                        field,
+                                        new CellReader(
+                                                place,
+                                                field.schema(),
+                                                shapes.get(field.pos()).parser(spelling),
+                                                nulls)));
+            }
+            int[] unnamed = places.values().stream()
+                    .mapToInt(Integer::intValue)
+                    .sorted()
+                    .toArray();
+            return head.opened(
+                    chunks, CsvRecords.parser(head.syntax(), head.names().size(), new RowReader(fields, unnamed)));
+        });
+    }
+
+    private CsvHead head(Chunks chunks) throws IOException {
+        CsvHead head = CsvHead.read(chunks, options);
+        if (head.doubt() != null) {
+            throw head.fault(head.doubt());
+        }
+        return head;
+    }
+
+    private List<Key> keys(CsvHead head) {
+        Map<String, Integer> counts = new HashMap<>();
+        List<Key> keys = new ArrayList<>();
+        for (String name : head.names()) {
+            keys.add(
+                    options.header()
+                            ? new Key(name, counts.merge(name, 1, Integer::sum) - 1)
+                            : new Key("column_" + (keys.size() + 1), 0));
+        }
+        return keys;
+    }
+
+    private void observe(CsvCursor csv, ScalarShape[] shapes, Spelling spelling) {
+        for (int field = 0; field < shapes.length; field++) {
+            byte[] text = csv.array(field);
+            int end = csv.start(field) + csv.length(field);
+            int start = CellReader.skipSpaces(text, csv.start(field), end);
+            if (start < end && !nulls.isNull(csv, field)) {
+                shapes[field].observe(text, start, CellReader.cutSpaces(text, start, end) - start, spelling);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.avroflow.csv.read;
+
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.text.TextOptions;
+import java.util.List;
+
+/**
+ * What the user has said about a delimited file.
+ *
+ * @param delimiters those that the file may have, the usual one first
+ * @param skipLines how many lines come before the header, or -1 if that was not said
+ * @param nulls what a bare cell holds for null, besides nothing
+ */
+public record CsvOptions(
+        TextOptions text,
+        String delimiters,
+        boolean quoting,
+        boolean header,
+        long skipLines,
+        List<String> nulls,
+        char decimalMark) {
+    public static final Option SKIP_LINES =
+            Option.value("skip-lines", "N", "How many lines, such as a title, come before a CSV source's header.");
+    public static final Option NULL =
+            Option.values("null", "TEXT", "What a CSV source writes for null besides nothing, such as NA or \\N.");
+    public static final Option DECIMAL_MARK = Option.value(
+            "decimal-mark", "MARK", "point (1,234.5) or comma (1.234,5): how a CSV source writes numbers.");
+    public static final Option NO_QUOTES = Option.flag("no-quotes", "Quotes in a CSV source are ordinary characters.");
+    public static final List<Option> OPTIONS = List.of(SKIP_LINES, NULL, DECIMAL_MARK, NO_QUOTES);
+
+    private enum Mark {
+        POINT,
+        COMMA
+    }
+
+    public static CsvOptions of(Options options, TextOptions text, String delimiters, boolean header) {
+        return new CsvOptions(
+                text,
+                delimiters,
+                !options.flag(NO_QUOTES),
+                header,
+                options.find(SKIP_LINES)
+                        .map(lines -> lines.number(0, Integer.MAX_VALUE))
+                        .orElse(-1L),
+                options.find(NULL)
+                        .map(given -> given.items().stream().map(Setting::text).toList())
+                        .orElse(List.of()),
+                options.find(DECIMAL_MARK).map(CsvOptions::mark).orElse((char) 0));
+    }
+
+    private static char mark(Setting setting) {
+        return switch (setting.text()) {
+            case ".", "," -> setting.text().charAt(0);
+            default -> setting.choice(Mark.class) == Mark.COMMA ? ',' : '.';
+        };
+    }
+}

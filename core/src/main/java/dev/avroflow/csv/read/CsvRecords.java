@@ -1,0 +1,76 @@
+package dev.avroflow.csv.read;
+
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.text.Chunk;
+import dev.avroflow.text.ChunkRows;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the records of a chunk. A blank line is a record only where there is just one column. */
+public final class CsvRecords {
+    private final Chunk chunk;
+    private final int columns;
+    private final CsvCursor csv;
+    private final boolean isUtf8;
+
+    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns) {
+        this.chunk = chunk;
+        this.columns = columns;
+        csv = new CsvCursor(chunk.bytes(), chunk.start(), chunk.end(), syntax);
+        isUtf8 = chunk.isUtf8();
+    }
+
+    /** Reads each record that has so many columns into a row. */
+    public static ChunkRows.Parser parser(CsvSyntax syntax, int columns, ValueAction<CsvCursor> reader) {
+        return (chunk, rows) -> {
+            CsvRecords records = new CsvRecords(chunk, syntax, columns);
+            while (records.next()) {
+                records.read(reader, rows);
+            }
+        };
+    }
+
+    static void requireClosedQuotes(CsvCursor csv, Chunk chunk) {
+        if (csv.unclosedQuote() >= 0) {
+            throw chunk.damage(
+                    csv.unclosedQuote(),
+                    "a quote opens here and is never closed. Close it, or give --no-quotes if quotes are ordinary characters.");
+        }
+    }
+
+    boolean next() {
+        while (csv.next()) {
+            if (csv.count() == columns || !csv.isBlank()) {
+                return true;
+            }
+        }
+        requireClosedQuotes(csv, chunk);
+        return false;
+    }
+
+    CsvCursor cursor() {
+        return csv;
+    }
+
+    /** What is wrong with the record whatever its types, or null. */
+    @Nullable
+    ValueException check() {
+        ValueException fault = isUtf8 ? null : chunk.checkUtf8(csv.recordStart(), csv.recordEnd());
+        return fault != null ? fault : csv.check(columns);
+    }
+
+    private void read(ValueAction<CsvCursor> reader, ChunkRows rows) {
+        int row = rows.nextRow();
+        ValueException malformed = check();
+        if (malformed != null) {
+            rows.refuseMalformed(csv.recordStart(), csv.recordEnd(), malformed);
+            return;
+        }
+        try {
+            reader.run(csv, rows.columns(), row);
+            rows.add(csv.recordStart(), csv.recordEnd());
+        } catch (ValueException refusal) {
+            rows.refuseMisfit(csv.recordStart(), csv.recordEnd(), refusal);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.avroflow.csv.read;
+
+import dev.avroflow.bytes.NameTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which cells stand for null: bare ones that are empty, or that hold a word which the user named. */
+public final class Nulls {
+    private final @Nullable NameTable words;
+
+    public Nulls(List<String> words) {
+        this.words = words.isEmpty() ? null : NameTable.of(words);
+    }
+
+    public boolean isNull(CsvCursor csv, int field) {
+        int length = csv.length(field);
+        return (length == 0 || (words != null && words.find(csv.array(field), csv.start(field), length) >= 0))
+                && !csv.isQuoted(field);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.avroflow.infer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.error.DataException;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.text.Chunk;
+import dev.avroflow.text.Chunks;
+import dev.avroflow.text.TextOptions;
+import dev.avroflow.text.TextSource;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text files whose schema is inferred. Small ones are looked through at once. For large ones the schema is first guessed
+ * from their start, which spares a second pass if nothing later contradicts it.
+ */
+public final class InferredSource<S> extends TextSource {
+    private static final long SAMPLE_BYTES = 2 << 20;
+
+    private final Survey<S> survey;
+    private @Nullable Source settled;
+
+    private InferredSource(Survey<S> survey, Inference.Plan plan, long certainChunks) {
+        super(survey.files(), survey.options(), plan.schema(), plan.opener(), certainChunks);
+        this.survey = survey;
+    }
+
+    public static <S> Source open(List<InputFile> files, TextOptions options, Inference<S> inference, Context context)
+            throws IOException {
+        return new Survey<>(files.stream().map(context::rereadable).toList(), options, inference, context.threads())
+                .sample();
+    }
+
+    @Override
+    public synchronized Source settled() throws IOException {
+        if (settled == null) {
+            settled = survey.whole();
+        }
+        return settled;
+    }
+
+    private record Survey<S>(List<InputFile> files, TextOptions options, Inference<S> inference, int threads) {
+        Source sample() throws IOException {
+            S seen = inference.empty();
+            long bytes = 0;
+            long count = 0;
+            for (InputFile file : files) {
+                try (Chunks.Opened<Function<Chunk, S>> opened = Chunks.open(file, options, inference::survey)) {
+                    for (Chunk chunk = opened.next(); chunk != null; chunk = opened.next(), count++) {
+                        if (bytes >= SAMPLE_BYTES && inference.records(seen) >= Source.SAMPLED_RECORDS) {
+                            return new InferredSource<>(this, inference.plan(seen), count);
+                        }
+                        inference.merge(seen, opened.work().apply(chunk));
+                        bytes += chunk.end();
+                    }
+                }
+            }
+            return certain(seen);
+        }
+
+        Source whole() throws IOException {
+            S seen = inference.empty();
+            Deque<Future<S>> pending = new ArrayDeque<>();
+            ExecutorService workers = Executors.newFixedThreadPool(threads);
+            try {
+                for (InputFile file : files) {
+                    try (Chunks.Opened<Function<Chunk, S>> opened = Chunks.open(file, options, inference::survey)) {
+                        for (Chunk chunk = opened.next(); chunk != null; chunk = opened.next()) {
+                            Chunk next = chunk;
+                            pending.add(workers.submit(() -> opened.work().apply(next)));
+                            mergeInOrder(seen, pending, 2 * threads);
+                        }
+                    } catch (DataException later) {
+                        mergeInOrder(seen, pending, 0);
+                        throw later;
+                    }
+                }
+                mergeInOrder(seen, pending, 0);
+            } finally {
+                workers.shutdownNow();
+            }
+            return certain(seen);
+        }
+
+        private void mergeInOrder(S seen, Deque<Future<S>> pending, int left) {
+            try {
+                while (pending.size() > left) {
+                    inference.merge(seen, pending.remove().get());
+                }
+            } catch (InterruptedException e) {
+                throw new CancellationException("The run was cancelled.");
+            } catch (ExecutionException e) {
+                pending.clear();
+                if (e.getCause() instanceof Error error) {
+                    throw error;
+                }
+                throw (RuntimeException) requireNonNull(e.getCause());
+            }
+        }
+
+        private Source certain(S seen) {
+            Inference.Plan plan = inference.plan(seen);
+            return new TextSource(files, options, plan.schema(), plan.opener());
+        }
+    }
+}

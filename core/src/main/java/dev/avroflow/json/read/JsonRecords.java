@@ -1,0 +1,124 @@
+package dev.avroflow.json.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.text.Chunk;
+import dev.avroflow.text.ChunkRows;
+import dev.avroflow.text.Lines;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the records of a chunk. Broken syntax spoils one line of JSON lines, and ends the run otherwise. */
+final class JsonRecords {
+    private final Chunk chunk;
+    private final JsonLayout.Style style;
+    private final JsonCursor json;
+    private final boolean isUtf8;
+    private boolean inArray;
+    private boolean afterItem;
+    private int start;
+    private int limit;
+
+    JsonRecords(Chunk chunk, JsonLayout.Style style) {
+        this.chunk = chunk;
+        this.style = style;
+        json = new JsonCursor(chunk.bytes().array(), chunk.start(), chunk.end());
+        isUtf8 = chunk.isUtf8();
+        inArray = !chunk.first();
+    }
+
+    /** Moves to the next record, from the end of the last. */
+    boolean next() {
+        json.end = chunk.end();
+        // Strings are views only of the heap's present array.
+        if (json.text != chunk.bytes().array()) {
+            json.text = chunk.bytes().array();
+        }
+        if (style == JsonLayout.Style.ARRAY ? !nextItem() : json.peek() == JsonCursor.END) {
+            return false;
+        }
+        start = json.at;
+        limit = style == JsonLayout.Style.LINES ? Lines.find(json.text, start, chunk.end(), '\n') : chunk.end();
+        return true;
+    }
+
+    /** The cursor, at the start of the record. */
+    JsonCursor cursor() {
+        json.restart(start, limit);
+        return json;
+    }
+
+    /** Reads the record into the next row, or refuses it. */
+    void read(ValueAction<JsonCursor> reader, ChunkRows rows) {
+        int row = rows.nextRow();
+        ValueException malformed = isUtf8 ? null : check();
+        ValueException misfit = null;
+        if (malformed == null) {
+            try {
+                reader.run(cursor(), rows.columns(), row);
+                requireLineEnd();
+                rows.add(start, end());
+                return;
+            } catch (ValueException refusal) {
+                misfit = refusal;
+                malformed = check();
+            }
+        }
+        if (malformed != null) {
+            rows.refuseMalformed(start, end(), malformed);
+        } else {
+            rows.refuseMisfit(start, end(), requireNonNull(misfit));
+        }
+    }
+
+    /** Reads past the record, and returns what is wrong with it whatever the schema, or null. */
+    @Nullable
+    ValueException check() {
+        try {
+            cursor().skipValue();
+            requireLineEnd();
+        } catch (ValueException broken) {
+            if (style != JsonLayout.Style.LINES) {
+                throw damage(broken);
+            }
+            json.at = limit;
+            return broken;
+        }
+        return isUtf8 ? null : chunk.checkUtf8(start, json.at);
+    }
+
+    DataException damage(ValueException broken) {
+        return chunk.damage(Math.min(json.at, chunk.end()), broken.getMessage());
+    }
+
+    private int end() {
+        return json.at > start && json.text[json.at - 1] == '\r' ? json.at - 1 : json.at;
+    }
+
+    private void requireLineEnd() {
+        if (style == JsonLayout.Style.LINES && json.peek() != JsonCursor.END) {
+            throw json.malformed("the line to end after its value");
+        }
+    }
+
+    private boolean nextItem() {
+        try {
+            if (afterItem) {
+                inArray = json.more(']');
+            }
+            while (!inArray && json.peek() != JsonCursor.END) {
+                json.expect('[');
+                inArray = !json.take(']');
+            }
+            afterItem = json.peek() != JsonCursor.END;
+            if (inArray && !afterItem && chunk.last()) {
+                throw json.malformed("a value");
+            }
+            return afterItem;
+        } catch (ValueException broken) {
+            throw damage(broken);
+        }
+    }
+}

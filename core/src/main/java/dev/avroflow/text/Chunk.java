@@ -1,0 +1,56 @@
+package dev.avroflow.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Utf8;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole records of a file, as UTF-8 that is still to be checked. A line feed follows the end.
+ *
+ * @param bytes becomes the heap of the first batch, so its array may be replaced and its length says nothing
+ * @param start where the records begin, after any header
+ * @param lines how many line ends the chunk holds
+ * @param recordsBefore as {@link Cutter#records}
+ */
+public record Chunk(
+        String source,
+        Bytes bytes,
+        int start,
+        int end,
+        long linesBefore,
+        int lines,
+        long recordsBefore,
+        boolean first,
+        boolean last) {
+    public Chunk from(int newStart) {
+        return new Chunk(source, bytes, newStart, end, linesBefore, lines, recordsBefore, first, last);
+    }
+
+    public boolean isUtf8() {
+        return Utf8.isValid(bytes.array(), start, end - start);
+    }
+
+    /** The refusal for a range that is not UTF-8, or null if it is. */
+    public @Nullable ValueException checkUtf8(int from, int to) {
+        return Utf8.isValid(bytes.array(), from, to - from)
+                ? null
+                : new ValueException(
+                        new String(bytes.array(), from, to - from, UTF_8),
+                        "is not UTF-8 text",
+                        "Give the file's --encoding, such as windows-1252.");
+    }
+
+    /** Ends the run for damage at a position, after which no record can be told from the next. */
+    public DataException damage(int at, String problem) {
+        return new DataException(place(at) + ": " + problem);
+    }
+
+    /** The file and the line of a position. */
+    public String place(int at) {
+        return source + ", line " + (linesBefore + Lines.count(bytes.array(), 0, at) + 1);
+    }
+}
