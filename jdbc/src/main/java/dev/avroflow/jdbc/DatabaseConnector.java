@@ -1,0 +1,113 @@
+package dev.avroflow.jdbc;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Target;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.DatabaseOptions;
+import dev.avroflow.jdbc.read.TableSource;
+import dev.avroflow.jdbc.write.TableTarget;
+import dev.avroflow.jdbc.write.plan.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Databases as sources and targets: SQLite files, JDBC URLs, and the URLs of each dialect. */
+public final class DatabaseConnector implements Connector {
+    private static final List<Option> READ =
+            List.of(DatabaseOptions.TABLE, DatabaseOptions.QUERY, DatabaseOptions.WITH, DatabaseOptions.DRIVER);
+    private static final List<Option> WRITE =
+            List.of(DatabaseOptions.TABLE, DatabaseOptions.NESTED, DatabaseOptions.KEY, DatabaseOptions.DRIVER);
+
+    @Override
+    public boolean handles(Endpoint endpoint) {
+        String location = endpoint.location();
+        if (location.startsWith("jdbc:")
+                || (location.contains("://") && Address.dialectOf(location).isPresent())) {
+            return true;
+        }
+        String name = location.toLowerCase(Locale.ROOT);
+        return (name.endsWith(".db") || name.endsWith(".sqlite") || name.endsWith(".sqlite3"))
+                && endpoint.options().find(Option.FORMAT).isEmpty();
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return READ;
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return WRITE;
+    }
+
+    @Override
+    public boolean readsWith(Endpoint endpoint, Option option) {
+        return accepted(READ, endpoint).contains(option);
+    }
+
+    @Override
+    public boolean writesWith(Endpoint endpoint, Option option) {
+        return accepted(WRITE, endpoint).contains(option);
+    }
+
+    @Override
+    public Source read(Endpoint endpoint, Context context) {
+        if (endpoint.locations().size() > 1) {
+            throw new UsageException("A database must be the only source, but there are several: " + endpoint + ".");
+        }
+        endpoint.options().allowOnly(accepted(READ, endpoint, Option.SCHEMA), "a database source");
+        return TableSource.open(addressOf(endpoint, context), endpoint.options(), context);
+    }
+
+    @Override
+    public Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        return TableTarget.begin(addressOf(endpoint, context), requestOf(endpoint, schema, defaultName), context);
+    }
+
+    @Override
+    public List<String> definitions(Endpoint endpoint, Schema schema, String defaultName, Context context) {
+        return TableTarget.definitions(addressOf(endpoint, context), requestOf(endpoint, schema, defaultName));
+    }
+
+    private static Request requestOf(Endpoint endpoint, Schema schema, String defaultName) {
+        endpoint.options().allowOnly(accepted(WRITE, endpoint, Option.MODE), "a database target");
+        return Request.of(endpoint.options(), schema, defaultName);
+    }
+
+    private static Address addressOf(Endpoint endpoint, Context context) {
+        List<Path> jars = new ArrayList<>();
+        for (Setting jar : endpoint.options()
+                .find(DatabaseOptions.DRIVER)
+                .map(Setting::items)
+                .orElse(List.of())) {
+            Path path = Path.of(context.resolve(jar.text())).toAbsolutePath();
+            if (!Files.isRegularFile(path)) {
+                throw jar.error("there is no file " + jar.text() + ".");
+            }
+            jars.add(path);
+        }
+        return Address.of(endpoint.location(), jars, context);
+    }
+
+    /** The options that have an effect. A database that is built in needs no driver. */
+    private static List<Option> accepted(List<Option> options, Endpoint endpoint, Option... more) {
+        boolean builtIn = !endpoint.location().startsWith("jdbc:")
+                || Address.dialectOf(endpoint.location()).isPresent();
+        return Stream.concat(
+                        options.stream().filter(option -> !builtIn || !option.equals(DatabaseOptions.DRIVER)),
+                        Arrays.stream(more))
+                .toList();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.avroflow.jdbc.database;
+
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Sql;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** An open connection, with its dialect. Closing it undoes whatever was not committed. */
+public final class Database implements AutoCloseable {
+    private final Address address;
+    private final Connection connection;
+    private final Dialect dialect;
+    private final String identity;
+    private final List<String> searchPath;
+
+    private Database(Address address, Connection connection) throws SQLException {
+        this.address = address;
+        this.connection = connection;
+        dialect = address.dialect().fitted(connection);
+        identity = dialect.identity(connection);
+        searchPath = dialect.searchPath(connection);
+    }
+
+    public static Database open(Address address, Dialect.Purpose purpose) {
+        return open(address, address.location(), purpose);
+    }
+
+    /** Opens another location in the address's stead. */
+    public static Database open(Address address, String location, Dialect.Purpose purpose) {
+        if (address.isImaginary()) {
+            throw new UsageException(address + " names no database. Give its file or its host and name.");
+        }
+        try {
+            Connection connection = address.dialect().connect(location, purpose);
+            try {
+                return new Database(address, connection);
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw address.cannot("open", e);
+        }
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Equal for all connections to this database. */
+    public String identity() {
+        return identity;
+    }
+
+    public List<String> searchPath() {
+        return searchPath;
+    }
+
+    /**
+     * The table that a name means: an existing one, or else where a new one would go.
+     *
+     * @param qualified whether the part before a dot may name a namespace
+     */
+    public TableName resolve(String name, boolean qualified) throws SQLException {
+        int dot = name.indexOf('.');
+        List<String> namespaces = searchPath;
+        String rest = name;
+        if (qualified && dot > 0) {
+            String first = name.substring(0, dot);
+            for (String namespace : List.of(first, first.toLowerCase(Locale.ROOT), first.toUpperCase(Locale.ROOT))) {
+                if (dialect.hasNamespace(connection, namespace)) {
+                    namespaces = List.of(namespace);
+                    rest = name.substring(dot + 1);
+                    break;
+                }
+            }
+        }
+        String fitted = Identifiers.forTables(dialect).take(rest);
+        for (String namespace : namespaces) {
+            List<String> tables = tables(namespace);
+            Optional<String> found =
+                    tables.contains(rest) ? Optional.of(rest) : Identifiers.find(fitted, tables, Function.identity());
+            if (found.isPresent()) {
+                return new TableName(namespace, found.get());
+            }
+        }
+        return new TableName(namespaces.get(0), fitted);
+    }
+
+    /** The table as the database spells it, if it exists. */
+    public Optional<TableName> find(TableName table) throws SQLException {
+        return Identifiers.find(table.name(), tables(table.namespace()), Function.identity())
+                .map(table::sibling);
+    }
+
+    public List<String> tables(String namespace) throws SQLException {
+        return dialect.tables(connection, namespace);
+    }
+
+    public List<SqlColumn> columns(TableName table) throws SQLException {
+        return dialect.columns(connection, table);
+    }
+
+    public void run(String sql) throws SQLException {
+        Sql.run(connection, sql);
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!connection.isClosed()) {
+                dialect.hangUp(connection);
+            }
+        } catch (SQLException e) {
+            // A connection that cannot be closed is lost already, and the database has rolled it back.
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.avroflow.jdbc.database;
+
+import dev.avroflow.connector.Context;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Queue;
+
+/** The database sources of a run, which must let go of a database before the same run changes it. */
+public final class OpenReads implements AutoCloseable {
+    /** Copies what is left to read into scratch files, and closes the connection. */
+    @FunctionalInterface
+    public interface Detachable {
+        void detach() throws IOException;
+    }
+
+    private final Queue<Map.Entry<String, Detachable>> reads = new java.util.concurrent.ConcurrentLinkedQueue<>();
+
+    public static OpenReads of(Context context) {
+        return context.shared(OpenReads.class, OpenReads.class, OpenReads::new);
+    }
+
+    public void add(Database database, Detachable read) {
+        reads.add(Map.entry(database.identity(), read));
+    }
+
+    public void detachFrom(Database database) throws IOException {
+        for (Map.Entry<String, Detachable> read : reads) {
+            if (read.getKey().equals(database.identity())) {
+                read.getValue().detach();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        reads.clear();
+    }
+}

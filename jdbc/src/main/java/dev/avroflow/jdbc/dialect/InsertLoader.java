@@ -1,0 +1,127 @@
+package dev.avroflow.jdbc.dialect;
+
+import dev.avroflow.batch.Vector;
+import dev.avroflow.expression.term.Rows;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Loads through INSERT statements, several rows to a statement where the database gains by it. */
+public final class InsertLoader implements Loader {
+    private final Dialect dialect;
+    private final Connection connection;
+    private final String start;
+    private final SqlType[] types;
+    private final Dialect.Parameter[] parameters;
+    private final int keyCount;
+    private final int mostRows;
+    private final Map<Integer, PreparedStatement> statements = new HashMap<>();
+
+    /**
+     * Prepares nothing until rows are sent.
+     *
+     * @param verb the words before the table's name
+     * @param mostValues how many values to put in one statement; 1 sends single rows as a JDBC batch
+     */
+    public InsertLoader(
+            Dialect dialect,
+            Connection connection,
+            String verb,
+            TableName table,
+            List<SqlColumn> columns,
+            int keys,
+            int mostValues) {
+        this.dialect = dialect;
+        this.connection = connection;
+        start = verb + " " + dialect.quote(table) + " (" + Sql.join(columns, column -> dialect.quote(column.name()))
+                + ") VALUES ";
+        types = columns.stream().map(SqlColumn::type).toArray(SqlType[]::new);
+        parameters = Arrays.stream(types).skip(keys).map(dialect::parameter).toArray(Dialect.Parameter[]::new);
+        keyCount = keys;
+        mostRows = Integer.highestOneBit(Math.max(1, mostValues / types.length));
+    }
+
+    @Override
+    public Rows encode(Vector[] columns, int count) {
+        @Nullable Object[] cells = new Object[count * columns.length];
+        for (int row = 0, at = 0; row < count; row++) {
+            for (int i = 0; i < columns.length; i++) {
+                cells[at++] = columns[i].isNull(row) ? null : parameters[i].of(columns[i], row);
+            }
+        }
+        return new Rows() {
+            @Override
+            public int bytes() {
+                return cells.length * 24;
+            }
+
+            @Override
+            public void send(BitSet chosen, long[][] keys) throws SQLException {
+                insert(cells, chosen, keys);
+            }
+        };
+    }
+
+    // Statements hold a power of two of rows, so that few are ever prepared.
+    private void insert(@Nullable Object[] cells, BitSet chosen, long[][] keys) throws SQLException {
+        int row = -1;
+        for (int left = chosen.cardinality(); left > 0; ) {
+            int size = Math.min(mostRows, Integer.highestOneBit(left));
+            PreparedStatement statement = statementFor(size);
+            for (int i = 0, position = 1; i < size; i++) {
+                row = chosen.nextSetBit(row + 1);
+                for (long[] key : keys) {
+                    statement.setLong(position++, key[row]);
+                }
+                for (int column = 0; column < parameters.length; column++) {
+                    dialect.bind(
+                            statement, position++, types[keyCount + column], cells[row * parameters.length + column]);
+                }
+            }
+            left -= size;
+            if (mostRows > 1) {
+                statement.executeUpdate();
+            } else {
+                statement.addBatch();
+                if (left == 0) {
+                    runBatch(statement);
+                }
+            }
+        }
+    }
+
+    /** Runs a statement's batch, and leaves it empty even after a failure. */
+    public static void runBatch(PreparedStatement statement) throws SQLException {
+        try {
+            statement.executeBatch();
+        } catch (SQLException e) {
+            statement.clearBatch();
+            throw Objects.requireNonNullElse(e.getNextException(), e);
+        }
+    }
+
+    private PreparedStatement statementFor(int rows) throws SQLException {
+        PreparedStatement statement = statements.get(rows);
+        if (statement == null) {
+            String row = "(" + "?,".repeat(types.length - 1) + "?)";
+            statement = connection.prepareStatement(start + String.join(",", Collections.nCopies(rows, row)));
+            statements.put(rows, statement);
+        }
+        return statement;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (PreparedStatement statement : statements.values()) {
+            statement.close();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.avroflow.jdbc.dialect;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What JDBC's metadata says of a table. A namespace is a schema or, where the database has none, a catalog. */
+final class JdbcMetadata {
+    private final DatabaseMetaData metadata;
+    private final boolean schemas;
+    private final @Nullable String catalog;
+    private final @Nullable String schema;
+
+    JdbcMetadata(Connection connection, String namespace) throws SQLException {
+        metadata = connection.getMetaData();
+        schemas = metadata.supportsSchemasInTableDefinitions();
+        catalog = schemas || namespace.isEmpty() ? null : namespace;
+        schema = schemas && !namespace.isEmpty() ? namespace : null;
+    }
+
+    List<String> namespaces() throws SQLException {
+        return Sql.list(schemas ? metadata.getSchemas() : metadata.getCatalogs(), row -> row.getString(1));
+    }
+
+    List<String> tables() throws SQLException {
+        List<String> names = new ArrayList<>();
+        try (ResultSet rows = metadata.getTables(catalog, pattern(schema), "%", null)) {
+            while (rows.next()) {
+                String type = String.valueOf(rows.getString("TABLE_TYPE"));
+                if ((type.contains("TABLE") || type.contains("VIEW")) && !type.contains("TEMPORARY")) {
+                    names.add(rows.getString("TABLE_NAME"));
+                }
+            }
+        }
+        return names;
+    }
+
+    /** The columns, with what the table says of their nulls and defaults. */
+    List<SqlColumn> constrain(String table, List<SqlColumn> columns) throws SQLException {
+        Set<String> required = new HashSet<>();
+        Set<String> filled = new HashSet<>();
+        try (ResultSet rows = metadata.getColumns(catalog, pattern(schema), pattern(table), "%")) {
+            while (rows.next()) {
+                if (rows.getString("TABLE_NAME").equals(table)) {
+                    String name = rows.getString("COLUMN_NAME");
+                    if (rows.getInt("NULLABLE") == DatabaseMetaData.columnNoNulls) {
+                        required.add(name);
+                    }
+                    String fallback = rows.getString("COLUMN_DEF");
+                    if ((fallback != null && !fallback.equalsIgnoreCase("NULL"))
+                            || "YES".equals(rows.getString("IS_AUTOINCREMENT"))
+                            || "YES".equals(rows.getString("IS_GENERATEDCOLUMN"))) {
+                        filled.add(name);
+                    }
+                }
+            }
+        }
+        return columns.stream()
+                .map(column -> new SqlColumn(
+                        column.name(),
+                        column.type(),
+                        !required.contains(column.name()),
+                        filled.contains(column.name())))
+                .toList();
+    }
+
+    List<String> primaryKey(String table) throws SQLException {
+        return Sql.list(
+                        metadata.getPrimaryKeys(catalog, schema, table),
+                        row -> Map.entry(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME")))
+                .stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    Set<String> indexedColumns(String table) throws SQLException {
+        return new HashSet<>(Sql.list(
+                metadata.getIndexInfo(catalog, schema, table, false, true),
+                row -> row.getInt("ORDINAL_POSITION") == 1 ? String.valueOf(row.getString("COLUMN_NAME")) : ""));
+    }
+
+    List<ForeignKey> references(String table) throws SQLException {
+        Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
+        try (ResultSet rows = metadata.getExportedKeys(catalog, schema, table)) {
+            while (rows.next()) {
+                TableName child = new TableName(
+                        Objects.requireNonNullElse(rows.getString(schemas ? "FKTABLE_SCHEM" : "FKTABLE_CAT"), ""),
+                        rows.getString("FKTABLE_NAME"));
+                int rule = rows.getInt("DELETE_RULE");
+                keys.merge(
+                        List.of(child, String.valueOf(rows.getString("FK_NAME"))),
+                        new ForeignKey(
+                                child,
+                                List.of(rows.getString("FKCOLUMN_NAME")),
+                                List.of(rows.getString("PKCOLUMN_NAME")),
+                                rule != DatabaseMetaData.importedKeyNoAction
+                                        && rule != DatabaseMetaData.importedKeyRestrict),
+                        ForeignKey::plus);
+            }
+        }
+        return List.copyOf(keys.values());
+    }
+
+    private @Nullable String pattern(@Nullable String name) throws SQLException {
+        String escape = Objects.requireNonNullElse(metadata.getSearchStringEscape(), "");
+        return name == null
+                ? null
+                : name.replace(escape, escape + escape)
+                        .replace("_", escape + "_")
+                        .replace("%", escape + "%");
+    }
+}

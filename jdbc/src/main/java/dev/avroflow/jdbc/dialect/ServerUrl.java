@@ -1,0 +1,71 @@
+package dev.avroflow.jdbc.dialect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.UsageException;
+import java.net.URLDecoder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A location of the form {@code scheme://user:password@hosts/database?settings}, in which every part may be missing.
+ * The user and password are decoded; the rest is as it was written.
+ */
+public record ServerUrl(
+        @Nullable String user, @Nullable String password, String hosts, String database, Map<String, String> settings) {
+    // People leave '@', '/', '?' and '#' unescaped in passwords, and '@' in the settings.
+    private static final Pattern PARTS = Pattern.compile(
+            "(?s)[^/]*//(?:([^:/?]*)(?::(?!\\d+[/?,])(.*?))?@(?=[^@/?]*(?:/[^@?]*)?(?:\\?\\w+=.*)?$))?([^/?]*)/?([^?]*)\\??(.*)");
+
+    public static ServerUrl parse(String location) {
+        Matcher parts = PARTS.matcher(location);
+        if (!parts.matches()) {
+            throw new UsageException(Secrets.mask(location) + " is not of the form scheme://user@host:port/database.");
+        }
+        Map<String, String> settings = new LinkedHashMap<>();
+        for (String setting : parts.group(5).split("&", -1)) {
+            String[] pair = setting.split("=", 2);
+            if (!pair[0].isEmpty()) {
+                settings.put(pair[0], pair.length < 2 ? "true" : pair[1]);
+            }
+        }
+        String user = parts.group(1) == null || parts.group(1).isEmpty() ? null : decode(parts.group(1));
+        return new ServerUrl(
+                user, parts.group(2) == null ? null : decode(parts.group(2)), parts.group(3), parts.group(4), settings);
+    }
+
+    /** The JDBC URL for a driver's scheme, without the user and password that came before the host. */
+    public String toJdbc(String scheme) {
+        return "jdbc:" + scheme + "://" + hosts + "/" + database
+                + settings.entrySet().stream()
+                        .map(Object::toString)
+                        .collect(Collectors.joining("&", settings.isEmpty() ? "" : "?", ""));
+    }
+
+    /** The login as a driver's properties, with what the location leaves out taken from environment variables. */
+    public Properties login(String userVariable, String passwordVariable) {
+        Properties login = new Properties();
+        Optional.ofNullable(user != null ? user : System.getenv(userVariable))
+                .ifPresent(value -> login.put("user", value));
+        Optional.ofNullable(password != null ? password : System.getenv(passwordVariable))
+                .ifPresent(value -> login.put("password", value));
+        return login;
+    }
+
+    @Override
+    public String toString() {
+        return hosts + "/" + database;
+    }
+
+    // A plus is itself, and so is a percent sign that starts no escape.
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.avroflow.jdbc.dialect;
+
+/**
+ * A table's name, unquoted.
+ *
+ * @param namespace its schema or database, or empty where the connection has only one
+ */
+public record TableName(String namespace, String name) {
+    /** The name of avroflow's own table, and the start of every other name that it makes up. */
+    public static final String OWN = "_avroflow";
+
+    /** Another table in the same namespace. */
+    public TableName sibling(String other) {
+        return new TableName(namespace, other);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.avroflow.jdbc.dialect;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table to create.
+ *
+ * @param keys its indexes
+ * @param parent the table whose {@link #ID} its {@link #PARENT_ID} refers to
+ */
+public record TableSpec(
+        TableName name,
+        List<SqlColumn> columns,
+        List<Key> keys,
+        @Nullable TableName parent) {
+    public static final String ID = "_id";
+    public static final String PARENT_ID = "_parent_id";
+
+    /** How an index constrains its columns. */
+    public enum Strength {
+        PRIMARY,
+        UNIQUE,
+        NONE
+    }
+
+    /** An index. */
+    public record Key(Strength strength, List<SqlColumn> columns) {}
+
+    public TableSpec named(TableName other, @Nullable TableName otherParent) {
+        return new TableSpec(other, columns, keys, otherParent);
+    }
+}

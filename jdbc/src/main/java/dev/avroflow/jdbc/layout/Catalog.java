@@ -1,0 +1,160 @@
+package dev.avroflow.jdbc.layout;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.error.DataException;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Sql;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.SqlType;
+import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.dialect.TableSpec;
+import dev.avroflow.schema.SchemaText;
+import dev.avroflow.schema.ValueType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+
+/** The table {@code _avroflow}, which has a row for each top table that avroflow made in its namespace. */
+public final class Catalog {
+    private static final int VERSION = 1;
+    private static final String PERMISSION_DENIED = "42501";
+
+    private final Database database;
+    private final TableName name;
+    private final String quoted;
+    private final String whereTable;
+
+    public Catalog(Database database, String namespace) {
+        this.database = database;
+        name = new TableName(namespace, TableName.OWN);
+        quoted = database.dialect().quote(name);
+        whereTable = " WHERE " + database.dialect().quote("table_name") + " = ?";
+    }
+
+    public TableName name() {
+        return name;
+    }
+
+    public boolean exists() throws SQLException {
+        return database.tables(name.namespace()).contains(name.name());
+    }
+
+    public TableSpec definition() {
+        Dialect dialect = database.dialect();
+        SqlType text = dialect.typeFor(ValueType.of(Schema.create(Schema.Type.STRING)));
+        List<SqlColumn> columns = List.of(
+                new SqlColumn("table_name", SqlType.of("VARCHAR(255)", SqlType.Family.TEXT), false, false),
+                new SqlColumn("version", dialect.typeFor(ValueType.of(Schema.create(Schema.Type.INT))), false, false),
+                new SqlColumn("avro_schema", text, false, false),
+                new SqlColumn("layout", text, false, false));
+        return new TableSpec(
+                name, columns, List.of(new TableSpec.Key(TableSpec.Strength.PRIMARY, columns.subList(0, 1))), null);
+    }
+
+    /** The stored layout of a table. */
+    public Optional<Layout> read(TableName table) throws SQLException {
+        if (!exists()) {
+            return Optional.empty();
+        }
+        Connection connection = database.connection();
+        Savepoint before = connection.setSavepoint();
+        try {
+            List<Layout> found = Sql.list(
+                    connection,
+                    "SELECT * FROM " + quoted + whereTable,
+                    row -> parse(table, row.getInt(2), row.getString(3), row.getString(4)),
+                    table.name());
+            connection.releaseSavepoint(before);
+            return found.stream().findFirst();
+        } catch (SQLException e) {
+            // Someone who may not see the catalog can still use any table that has no children.
+            if (!PERMISSION_DENIED.equals(e.getSQLState())) {
+                throw e;
+            }
+            connection.rollback(before);
+            if (database.find(table).isPresent()
+                    && database.columns(table).stream()
+                            .anyMatch(column -> column.name().equals(TableSpec.ID))) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** The names of the tables that are children in some layout. */
+    public Set<String> childTables() throws SQLException {
+        Set<String> children = new HashSet<>();
+        for (String table : database.tables(name.namespace())) {
+            read(name.sibling(table))
+                    .ifPresent(layout -> layout.tables().stream().skip(1).forEach(child -> children.add(child.name())));
+        }
+        return children;
+    }
+
+    public void store(Layout layout) throws SQLException {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        Layout.Naming naming = layout.naming();
+        naming.tables().forEach(json.putObject("tables")::put);
+        naming.columns().forEach(json.putObject("columns")::put);
+        String table = layout.top().name();
+        Sql.update(database.connection(), "DELETE FROM " + quoted + whereTable, table);
+        Sql.update(
+                database.connection(),
+                "INSERT INTO " + quoted + " VALUES (?, ?, ?, ?)",
+                table,
+                VERSION,
+                layout.schema().toString(),
+                json.toString());
+    }
+
+    /** Locks a table's row until the transaction ends, unless the database tires of waiting for it. */
+    public boolean tryLock(TableName table) throws SQLException {
+        try {
+            Sql.update(
+                    database.connection(),
+                    "UPDATE " + quoted + " SET " + database.dialect().quote("version") + " = " + VERSION + whereTable,
+                    table.name());
+            return true;
+        } catch (java.sql.SQLTimeoutException e) {
+            return false;
+        }
+    }
+
+    private Layout parse(TableName table, int version, String schema, String layout) {
+        String subject = "The row for " + table + " in " + name + " of " + database.address();
+        if (version != VERSION) {
+            throw new DataException(subject + " has layout version " + version + ", but this avroflow knows only "
+                    + VERSION + ". Use a newer avroflow.");
+        }
+        try {
+            JsonNode json = new ObjectMapper().readTree(layout);
+            Map<String, String> tables = names(json.required("tables"));
+            tables.put("", table.name());
+            return Layout.of(
+                    SchemaText.parseStored(schema),
+                    new Layout.Naming(tables, names(json.required("columns"))),
+                    database.dialect());
+        } catch (JsonProcessingException | IllegalArgumentException | AvroRuntimeException e) {
+            throw new DataException(subject + " is damaged. Restore it, or delete it to use the table as it is.", e);
+        }
+    }
+
+    private static Map<String, String> names(JsonNode object) {
+        Map<String, String> names = new HashMap<>();
+        object.forEachEntry((path, name) -> names.put(path, name.asText()));
+        return names;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.avroflow.jdbc.layout;
+
+import dev.avroflow.schema.ValueType;
+import java.util.List;
+
+/** A column of a layout, other than {@code _id} and {@code _parent_id}. */
+public final class Column {
+    /** What a column holds. */
+    public enum Role {
+        VALUE,
+        /** True where a value is there that could leave no other trace. */
+        MARKER,
+        INDEX,
+        KEY
+    }
+
+    private final Role role;
+    private final Place place;
+    private final ValueType type;
+    private final int position;
+    private String name;
+
+    Column(Role role, Place place, String name, ValueType type, int position) {
+        this.role = role;
+        this.place = place;
+        this.name = name;
+        this.type = type;
+        this.position = position;
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    /** The path from the top, such as {@code items[*].price}. It identifies the column in the stored layout. */
+    public String path() {
+        return place.path();
+    }
+
+    /** The names of the fields that lead to it within its table's item. */
+    public List<String> fields() {
+        return place.fields();
+    }
+
+    /** The Avro type of its values. A nested one is held as JSON. */
+    public ValueType type() {
+        return type;
+    }
+
+    public boolean nullable() {
+        return type.nullable() || place.optional();
+    }
+
+    /** Its place among the table's columns. */
+    public int position() {
+        return position;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The names that it may have in a table that someone else made, likeliest first. */
+    public List<String> spellings() {
+        return role == Role.VALUE && !fields().isEmpty()
+                ? List.of(place.name(), name, String.join(Place.JOINT, fields()))
+                : List.of(name);
+    }
+
+    int depth() {
+        return place.words().size();
+    }
+
+    void rename(String other) {
+        name = other;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.avroflow.jdbc.layout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.jdbc.database.Identifiers;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+
+/** Walks a schema and gives each value its column or table. */
+final class LayoutPlanner {
+    private static final int MOST_TABLES = 500;
+    private static final int MOST_COLUMNS = 20_000;
+
+    private final Dialect dialect;
+    private final Layout.Placement placement;
+    private final Layout.Naming given;
+    private final Identifiers tableNames;
+    private final List<Table> tables = new ArrayList<>();
+    private final Set<String> enclosing = new HashSet<>();
+    private int columns;
+
+    LayoutPlanner(Dialect dialect, Layout.Placement placement, Layout.Naming given) {
+        this.dialect = dialect;
+        this.placement = placement;
+        this.given = given;
+        tableNames = Identifiers.forTables(dialect);
+        given.tables().values().forEach(tableNames::reserve);
+    }
+
+    static String idPath(Table table) {
+        return table.path() + "#id";
+    }
+
+    Layout plan(Schema schema) {
+        Table top = new Table(null, Place.TOP, requireNonNull(given.tables().get("")), 0);
+        tables.add(top);
+        top.item = fields(top, Place.TOP, schema);
+        for (Table table : tables) {
+            // SQL has no table without a column.
+            table.hasId = !table.children.isEmpty()
+                    || table.columns.isEmpty()
+                    || given.columns().containsKey(idPath(table));
+            nameColumns(table);
+        }
+        return new Layout(schema, tables);
+    }
+
+    private Node value(Table table, Place place, Schema schema) {
+        ValueType type = ValueType.of(schema);
+        if (type.kind() == Kind.NULL) {
+            return new Node.Nothing();
+        }
+        if (!type.kind().isNested()
+                || refersBack(type)
+                || placement.inOneColumn(table, place.path(), place.name(), type)) {
+            return new Node.Leaf(add(table, Column.Role.VALUE, place, place.name(), schema));
+        }
+        return switch (type.kind()) {
+            case RECORD -> fields(table, place, type.value());
+            case UNION -> choice(table, place, type);
+            default -> new Node.Items(child(table, place, type), type.nullable() ? marker(table, place) : null);
+        };
+    }
+
+    /** Whether the type is a record that is being planned, or a collection of such. */
+    private boolean refersBack(ValueType type) {
+        return Layout.isCollection(type)
+                ? Schemas.branches(type.element()).stream().map(ValueType::of).anyMatch(this::refersBack)
+                : type.kind() == Kind.RECORD && enclosing.contains(type.value().getFullName());
+    }
+
+    private Node fields(Table table, Place place, Schema record) {
+        enclosing.add(record.getFullName());
+        List<Node> fields = new ArrayList<>();
+        record.getFields().forEach(field -> fields.add(value(table, place.field(field), field.schema())));
+        enclosing.remove(record.getFullName());
+        return new Node.Fields(fields);
+    }
+
+    private Node choice(Table table, Place place, ValueType type) {
+        List<Schema> schemas = type.branches();
+        List<Node> values = new ArrayList<>();
+        schemas.forEach(branch -> values.add(value(table, place.branch(branch, schemas), branch)));
+        int[] traceless = IntStream.range(0, values.size())
+                .filter(tag -> !values.get(tag).leavesTrace())
+                .toArray();
+        int fallback = !type.nullable() && traceless.length == 1 ? traceless[0] : -1;
+        List<Node.Branch> branches = new ArrayList<>();
+        for (int tag = 0; tag < values.size(); tag++) {
+            boolean marked = fallback < 0 && !values.get(tag).leavesTrace();
+            branches.add(new Node.Branch(
+                    values.get(tag), marked ? marker(table, place.branch(schemas.get(tag), schemas)) : null));
+        }
+        return new Node.Choice(type, place.fields(), branches, fallback);
+    }
+
+    private Table child(Table parent, Place place, ValueType type) {
+        if (tables.size() == MOST_TABLES) {
+            throw new DataException("The schema needs more than " + MOST_TABLES
+                    + " tables. Use --nested json, or select fewer fields.");
+        }
+        String name = given.tables().get(place.path());
+        Table table = new Table(
+                parent,
+                place,
+                name != null ? name : tableNames.take(parent.name() + Place.JOINT + place.name()),
+                tables.size());
+        tables.add(table);
+        parent.children.add(table);
+        Place item = place.item();
+        if (type.kind() == Kind.MAP) {
+            add(table, Column.Role.KEY, item.aside("key", false), "_key", Schema.create(Schema.Type.STRING));
+        } else {
+            add(table, Column.Role.INDEX, item.aside("index", false), "_index", Schema.create(Schema.Type.INT));
+        }
+        table.item = value(table, item, type.element());
+        return table;
+    }
+
+    private Column marker(Table table, Place place) {
+        Place marker = place.aside("present", true);
+        return add(
+                table,
+                Column.Role.MARKER,
+                marker,
+                place.words().isEmpty() ? "_present" : marker.name(),
+                Schema.create(Schema.Type.BOOLEAN));
+    }
+
+    private Column add(Table table, Column.Role role, Place place, String name, Schema type) {
+        if (++columns > MOST_COLUMNS) {
+            throw new DataException("The schema unfolds to more than " + MOST_COLUMNS
+                    + " columns. Use --nested json, or select fewer fields.");
+        }
+        Column column = new Column(role, place, name, ValueType.of(type), table.columns.size());
+        table.columns.add(column);
+        return column;
+    }
+
+    // Where names clash, the field nearest the top keeps its own.
+    private void nameColumns(Table table) {
+        Identifiers names = Identifiers.forColumns(dialect);
+        table.keys().forEach(names::reserve);
+        List<Column> unnamed = new ArrayList<>();
+        for (Column column : table.columns) {
+            String name = given.columns().get(column.path());
+            if (name == null) {
+                unnamed.add(column);
+            } else {
+                names.reserve(name);
+                column.rename(name);
+            }
+        }
+        unnamed.sort(Comparator.comparingInt(Column::depth));
+        unnamed.forEach(column -> column.rename(names.take(column.name())));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.avroflow.jdbc.layout;
+
+import dev.avroflow.json.write.JsonStrings;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.Schemas;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/**
+ * Where the planner stands in a schema.
+ *
+ * @param path from the top of the record
+ * @param words what a column here is named from
+ * @param fields the field names since the table's item
+ * @param optional whether it lies within a branch that a row may not take
+ */
+record Place(String path, List<String> words, List<String> fields, boolean optional) {
+    static final String JOINT = "__";
+    static final Place TOP = new Place("", List.of(), List.of(), false);
+
+    Place field(Schema.Field field) {
+        String step = Names.isLegal(field.name()) ? field.name() : JsonStrings.quote(field.name());
+        return new Place(
+                path.isEmpty() ? step : path + "." + step,
+                plus(words, Names.external(field)),
+                plus(fields, field.name()),
+                optional);
+    }
+
+    /** Within a branch. The only branch besides null adds nothing to names. */
+    Place branch(Schema branch, List<Schema> branches) {
+        if (branches.size() == 1) {
+            return new Place(path, words, fields, true);
+        }
+        String word = Names.ofBranch(branch, branches).replace('.', '_');
+        return new Place(
+                path + "<" + branch.getFullName() + ">",
+                plus(words.isEmpty() ? List.of(Schemas.VALUE) : words, word),
+                fields,
+                true);
+    }
+
+    /** At the item of a collection, in a table of its own. */
+    Place item() {
+        return new Place(path + "[*]", List.of(), List.of(), false);
+    }
+
+    /** At a column that says something about the value here. */
+    Place aside(String suffix, boolean mayBeNull) {
+        return new Place(path + "#" + suffix, plus(words, suffix), fields, mayBeNull);
+    }
+
+    String name() {
+        return words.isEmpty() ? Schemas.VALUE : String.join(JOINT, words);
+    }
+
+    private static List<String> plus(List<String> list, String last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.avroflow.jdbc.layout;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.database.Identifiers;
+import dev.avroflow.jdbc.dialect.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A layout from the catalog, and what has become of its tables since.
+ *
+ * @param fits for each table that still exists, in the layout's order
+ */
+public record StoredTables(Layout layout, List<Fit> fits) {
+    /** Empty if avroflow did not make the table, or if it is flat and has been changed too much to be the same. */
+    public static Optional<StoredTables> find(Database database, TableName top) throws SQLException {
+        Optional<Layout> layout = new Catalog(database, top.namespace()).read(top);
+        if (layout.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> existing = database.tables(top.namespace());
+        List<Fit> fits = new ArrayList<>();
+        for (Table table : layout.get().tables()) {
+            Optional<TableName> name = Identifiers.find(table.name(), existing, Function.identity())
+                    .map(top::sibling);
+            if (name.isPresent()) {
+                fits.add(Fit.of(table, name.get(), database.columns(name.get()), true));
+            }
+        }
+        StoredTables stored = new StoredTables(layout.get(), fits);
+        return Optional.of(stored)
+                .filter(found -> found.loss().isEmpty()
+                        || fits.stream().anyMatch(fit -> fit.table().parent() != null));
+    }
+
+    /** The first table or column that is gone. */
+    public Optional<String> loss() {
+        for (Table table : layout.tables()) {
+            Fit fit = table.position() < fits.size() ? fits.get(table.position()) : null;
+            if (fit == null || fit.table() != table) {
+                return Optional.of("table " + table.name());
+            } else if (!fit.hasKeys() || !fit.missing().isEmpty()) {
+                return Optional.of(
+                        "column " + (fit.hasKeys() ? fit.missing().get(0).name() : String.join(" or ", table.keys()))
+                                + " of " + table.name());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Fails if a table or column is gone. */
+    public StoredTables whole(String remedy) {
+        Optional<String> loss = loss();
+        if (loss.isPresent()) {
+            throw new DataException("Table " + layout.top().name() + " is no longer as avroflow made it: " + loss.get()
+                    + " is gone. Restore that, or " + remedy + ".");
+        }
+        return this;
+    }
+}

@@ -1,0 +1,5 @@
+/** MariaDB and MySQL. */
+@NullMarked
+package dev.avroflow.jdbc.mysql;
+
+import org.jspecify.annotations.NullMarked;

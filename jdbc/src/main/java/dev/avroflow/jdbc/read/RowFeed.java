@@ -1,0 +1,80 @@
+package dev.avroflow.jdbc.read;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.Context;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.dialect.RowStream;
+import dev.avroflow.jdbc.dialect.SqlType;
+import dev.avroflow.jdbc.read.plan.ReadPlan;
+import dev.avroflow.schema.ValueType;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** One table's rows, handed out record by record. Its query runs when the first row is wanted. */
+final class RowFeed {
+    private final Database database;
+    private final ReadPlan.TableRead read;
+    private final Bytes ahead = new Bytes();
+    private @Nullable RowStream rows;
+    private boolean ended;
+
+    RowFeed(Database database, ReadPlan.TableRead read) {
+        this.database = database;
+        this.read = read;
+    }
+
+    /** Appends the next row, or returns false after the last. */
+    boolean next(Bytes out) throws SQLException, IOException {
+        if (!ended && !rows().next(out)) {
+            ended = true;
+            rows().close();
+        }
+        return !ended;
+    }
+
+    /** Appends the rows of one record and counts them. Rows of earlier records, which no longer exist, are passed over. */
+    int nextOf(long record, Bytes out) throws SQLException, IOException {
+        int count = 0;
+        while (ahead.length() > 0 || next(ahead)) {
+            long owner = RowStream.longAt(ahead.array(), 0);
+            if (owner > record) {
+                break;
+            } else if (owner == record) {
+                out.put(ahead);
+                count++;
+            }
+            ahead.setLength(0);
+        }
+        return count;
+    }
+
+    /** Moves the remaining rows from the connection to a scratch file. */
+    void spool(Context context) throws SQLException, IOException {
+        if (!ended && !(rows instanceof SpooledRows)) {
+            rows = new SpooledRows(rows(), context.scratchFolder());
+        }
+    }
+
+    /** Deletes any scratch file. A query ends with its connection. */
+    void discard() throws IOException {
+        ended = true;
+        if (rows instanceof SpooledRows spooled) {
+            spooled.close();
+        }
+    }
+
+    private RowStream rows() throws SQLException {
+        if (rows == null) {
+            SqlType link = database.dialect().typeFor(ValueType.of(Schema.create(Schema.Type.LONG)));
+            List<SqlType> types = new ArrayList<>(Collections.nCopies(read.links(), link));
+            read.cells().forEach(cell -> types.add(cell.source().type()));
+            rows = database.dialect().open(database.connection(), read.query(), types);
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.avroflow.jdbc.read;
+
+import dev.avroflow.config.Options;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.error.DataException;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.database.OpenReads;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.read.plan.ReadPlan;
+import dev.avroflow.jdbc.read.plan.ReadPlanner;
+import dev.avroflow.schema.Projection;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A table or a query as a source. Its schema and its first reading see one state of the database. */
+public final class TableSource implements Source {
+    private final Address address;
+    private final Context context;
+    private final ReadPlan plan;
+    private final List<RecordSplits> readings = new ArrayList<>();
+    private @Nullable Database unused;
+    private @Nullable RecordSplits detached;
+
+    private TableSource(Database database, ReadPlan plan, Context context) {
+        this.address = database.address();
+        this.context = context;
+        this.plan = plan;
+        unused = database;
+    }
+
+    public static TableSource open(Address address, Options options, Context context) {
+        if (address.missingFile().isPresent()) {
+            throw DataException.cannot("read " + address, new NoSuchFileException(address.toString()));
+        }
+        Database database = Database.open(address, Dialect.Purpose.READ);
+        try {
+            TableSource source =
+                    new TableSource(database, ReadPlanner.plan(database, options, context.parameters()), context);
+            OpenReads.of(context).add(database, source::detach);
+            return source;
+        } catch (SQLException e) {
+            database.close();
+            throw address.cannot("read", e);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return plan.layout().schema();
+    }
+
+    @Override
+    public String name() {
+        return plan.name();
+    }
+
+    @Override
+    public synchronized Splits read(Projection needed) {
+        RecordSplits ready = detached;
+        detached = null;
+        return ready != null ? ready : begin(needed);
+    }
+
+    private RecordSplits begin(Projection needed) {
+        Database database = unused != null ? unused : Database.open(address, Dialect.Purpose.READ);
+        unused = database;
+        RecordSplits splits = new RecordSplits(database, plan, needed, context);
+        unused = null;
+        readings.add(splits);
+        return splits;
+    }
+
+    private synchronized void detach() throws IOException {
+        if (unused != null) {
+            detached = begin(Projection.ALL);
+        }
+        for (RecordSplits reading : readings) {
+            reading.detach();
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (unused != null) {
+            unused.close();
+            unused = null;
+        }
+        for (RecordSplits reading : readings) {
+            reading.close();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Databases as sources: tables and queries, streamed and decoded on the workers. */
+@NullMarked
+package dev.avroflow.jdbc.read;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.avroflow.jdbc.read.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.ForeignKey;
+import dev.avroflow.jdbc.dialect.Query;
+import dev.avroflow.jdbc.dialect.Sql;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.layout.Layout;
+import dev.avroflow.jdbc.layout.Table;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the reading of other people's tables, with the children that were asked for nested by their foreign keys. */
+final class ForeignTables {
+    private static final String NUMBER = TableName.OWN + "_row";
+
+    /** Arrays of records are child tables; any other array is a column. */
+    private static final Layout.Placement PLACEMENT = (table, path, name, type) ->
+            type.kind() == Kind.ARRAY && ValueType.of(type.element()).kind() != Kind.RECORD;
+
+    private record Relative(
+            TableName name, @Nullable ForeignKey link, List<SqlColumn> columns, List<Relative> children) {}
+
+    private final Database database;
+    private final Dialect dialect;
+    private final Set<String> recordNames = new HashSet<>();
+
+    ForeignTables(Database database) {
+        this.database = database;
+        this.dialect = database.dialect();
+    }
+
+    /** The Avro type of a column. */
+    static Schema typeOf(SqlColumn column) {
+        return column.nullable()
+                ? Schemas.nullable(column.type().held())
+                : column.type().held();
+    }
+
+    /** Some of a table's columns, with types that are certain. */
+    static List<SqlColumn> survey(Database database, TableName table, List<SqlColumn> columns) throws SQLException {
+        Dialect dialect = database.dialect();
+        String sql =
+                "SELECT " + Sql.join(columns, column -> dialect.quote(column.name())) + " FROM " + dialect.quote(table);
+        return dialect.survey(database.connection(), Query.of(sql), columns);
+    }
+
+    ReadPlan query(String name, Query query) throws SQLException {
+        List<SqlColumn> columns = dialect.columns(database.connection(), query);
+        if (columns.isEmpty()) {
+            throw new UsageException("The query gives no columns. A source must be a SELECT.");
+        }
+        Relative only = new Relative(
+                new TableName("", name), null, dialect.survey(database.connection(), query, columns), List.of());
+        Layout layout = Layout.of(schemaOf(only), name, dialect, PLACEMENT);
+        return new ReadPlan(
+                name,
+                layout,
+                List.of(wanted -> new ReadPlan.TableRead(layout.top(), query, 0, cells(layout.top(), only))));
+    }
+
+    ReadPlan table(TableName name, Optional<Setting> with) throws SQLException {
+        Relative top = relative(name, null);
+        List<Relative> family = new ArrayList<>(List.of(top));
+        List<String> waiting = new ArrayList<>(
+                with.map(Setting::names).orElse(List.of()).stream().distinct().toList());
+        for (int i = 0; i < family.size() && !waiting.isEmpty(); i++) {
+            List<ForeignKey> keys =
+                    dialect.references(database.connection(), family.get(i).name());
+            for (String child : List.copyOf(waiting)) {
+                List<ForeignKey> links =
+                        keys.stream().filter(key -> isMeant(child, key)).toList();
+                if (links.size() > 1) {
+                    throw with.orElseThrow()
+                            .error(child + " has several foreign keys to "
+                                    + family.get(i).name() + ". Choose from: "
+                                    + Sql.join(
+                                            links,
+                                            key -> key.child() + "."
+                                                    + key.columns().get(0)) + ".");
+                } else if (links.size() == 1) {
+                    waiting.remove(child);
+                    family.add(relative(links.get(0).child(), links.get(0)));
+                    family.get(i).children().add(family.get(family.size() - 1));
+                }
+            }
+        }
+        if (!waiting.isEmpty()) {
+            List<String> children = dialect.references(database.connection(), name).stream()
+                    .map(key -> key.child().name())
+                    .distinct()
+                    .toList();
+            throw with.orElseThrow()
+                    .error("'" + waiting.get(0) + "' is not a table with a foreign key to "
+                            + Sql.join(family, parent -> parent.name().name()) + ". "
+                            + Suggestions.didYouMean(waiting.get(0), children));
+        }
+        Layout layout = Layout.of(schemaOf(top), name.name(), dialect, PLACEMENT);
+        List<Joins.Member> members = new ArrayList<>();
+        addMembers(layout.top(), top, members);
+        return new Joins(dialect, members).plan(name.name(), layout);
+    }
+
+    private static boolean isMeant(String asked, ForeignKey key) {
+        String child = key.child().name();
+        return Stream.concat(
+                        Stream.of(child, key.child().namespace() + "." + child),
+                        key.columns().stream().map(column -> child + "." + column))
+                .anyMatch(asked::equalsIgnoreCase);
+    }
+
+    private Relative relative(TableName name, @Nullable ForeignKey link) throws SQLException {
+        return new Relative(name, link, survey(database, name, database.columns(name)), new ArrayList<>());
+    }
+
+    private Schema schemaOf(Relative table) {
+        String stem = Names.legal(table.name().name());
+        String name = stem;
+        // Avro keeps the names of its primitive types for itself.
+        for (int n = 2;
+                name.matches("null|boolean|int|long|float|double|bytes|string") || !recordNames.add(name);
+                n++) {
+            name = stem + "_" + n;
+        }
+        List<String> names = Stream.concat(
+                        table.columns().stream().map(SqlColumn::name),
+                        table.children().stream().map(child -> child.name().name()))
+                .toList();
+        List<Schema> types = Stream.concat(
+                        table.columns().stream().map(ForeignTables::typeOf),
+                        table.children().stream().map(child -> Schema.createArray(schemaOf(child))))
+                .toList();
+        return Schemas.record(name, Names.fields(names, types));
+    }
+
+    /** A parent's rows are numbered in the order of its keys, which gives each query the same numbers. */
+    private void addMembers(Table table, Relative relative, List<Joins.Member> members) throws SQLException {
+        ForeignKey link = relative.link();
+        boolean parent = !relative.children().isEmpty();
+        Set<String> sort = new LinkedHashSet<>(
+                parent || link != null ? dialect.primaryKey(database.connection(), relative.name()) : List.of());
+        relative.children()
+                .forEach(child -> sort.addAll(requireNonNull(child.link()).parentColumns()));
+        String relation = dialect.quote(relative.name());
+        if (parent) {
+            relation = "(SELECT p.*, ROW_NUMBER() OVER (ORDER BY " + Sql.join(sort, name -> "p." + dialect.quote(name))
+                    + ") AS " + dialect.quote(NUMBER) + " FROM " + relation + " p)";
+        }
+        Map<String, String> joins = new LinkedHashMap<>();
+        for (int i = 0; link != null && i < link.columns().size(); i++) {
+            joins.put(link.columns().get(i), link.parentColumns().get(i));
+        }
+        List<String> order = (parent ? Stream.of(NUMBER) : sort.stream())
+                .map(name -> Joins.alias(table) + "." + dialect.quote(name))
+                .toList();
+        members.add(new Joins.Member(relation, NUMBER, null, joins, order, cells(table, relative)));
+        for (int i = 0; i < relative.children().size(); i++) {
+            addMembers(table.children().get(i), relative.children().get(i), members);
+        }
+    }
+
+    private static List<ReadPlan.Cell> cells(Table table, Relative relative) {
+        int first = table.parent() == null ? 0 : 1;
+        return IntStream.range(0, relative.columns().size())
+                .mapToObj(i -> new ReadPlan.Cell(
+                        table.columns().get(first + i), relative.columns().get(i)))
+                .toList();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.avroflow.jdbc.read.plan;
+
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.database.DatabaseOptions;
+import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.layout.Catalog;
+import dev.avroflow.jdbc.layout.StoredTables;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Works out what a source's options ask for. */
+public final class ReadPlanner {
+    private static final int MOST_LISTED = 50;
+
+    private ReadPlanner() {}
+
+    public static ReadPlan plan(Database database, Options options, Map<String, Setting> parameters)
+            throws SQLException {
+        Optional<Setting> query = options.find(DatabaseOptions.QUERY);
+        Optional<Setting> with = options.find(DatabaseOptions.WITH);
+        Optional<String> named = options.text(DatabaseOptions.TABLE);
+        if (query.isPresent()) {
+            if (with.isPresent()) {
+                throw with.get().error("children can be nested in a table, but not in a query.");
+            }
+            return new ForeignTables(database)
+                    .query(named.orElse("query"), QueryText.parse(query.get(), database.dialect(), parameters));
+        }
+        TableName table = database.resolve(named.isPresent() ? named.get() : onlyTable(database), named.isPresent());
+        if (database.find(table).isEmpty()) {
+            throw new DataException(database.address() + " has no table " + table + ". "
+                    + Suggestions.didYouMean(table.name(), visibleTables(database, table.namespace())));
+        }
+        Optional<StoredTables> stored = StoredTables.find(database, table);
+        if (stored.isEmpty()
+                || (with.isPresent() && stored.get().layout().tables().size() == 1)) {
+            return new ForeignTables(database).table(table, with);
+        }
+        if (with.isPresent()) {
+            throw with.get()
+                    .error("avroflow made " + table + ", so it comes back with its own children and no others.");
+        }
+        return OwnTables.plan(database, stored.get().whole("read the tables with --query"));
+    }
+
+    private static String onlyTable(Database database) throws SQLException {
+        String namespace = database.searchPath().get(0);
+        List<String> tables = new ArrayList<>(visibleTables(database, namespace));
+        tables.removeAll(new Catalog(database, namespace).childTables());
+        if (tables.isEmpty()) {
+            throw new DataException(database.address() + " has no tables.");
+        } else if (tables.size() > 1) {
+            throw new UsageException(database.address() + " has several tables. Give --query, or --table with one of: "
+                    + String.join(", ", tables.subList(0, Math.min(tables.size(), MOST_LISTED)))
+                    + (tables.size() > MOST_LISTED ? ", ..." : "."));
+        }
+        return tables.get(0);
+    }
+
+    private static List<String> visibleTables(Database database, String namespace) throws SQLException {
+        return database.tables(namespace).stream()
+                .filter(table -> !table.startsWith(TableName.OWN))
+                .toList();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.avroflow.jdbc.write;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.convert.BatchConversion;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.jdbc.dialect.Loader;
+import dev.avroflow.jdbc.layout.Column;
+import dev.avroflow.jdbc.layout.Shred;
+import dev.avroflow.jdbc.write.plan.TablePlan;
+import dev.avroflow.jdbc.write.plan.WritePlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Converts, checks and encodes batches on a worker. A record with a value that is refused is left out whole. */
+record PartEncoder(WritePlan plan, @Nullable BatchConversion conversion, List<Loader> loaders)
+        implements Encoder<Part> {
+    @Override
+    public Part encode(Batch given, Refusals refusals) {
+        return encodeFitting(conversion == null ? given : conversion.apply(given, refusals), refusals);
+    }
+
+    private Part encodeFitting(Batch batch, Refusals refusals) {
+        List<Shred> shreds = Shred.of(plan.layout(), batch);
+        Map<Integer, ValueException> refused = new HashMap<>();
+        List<Vector[]> tables = new ArrayList<>();
+        for (TablePlan table : plan.tables()) {
+            Shred shred = shreds.get(tables.size());
+            Vector[] values = new Vector[table.casts().size()];
+            for (Column column : table.table().columns()) {
+                values[column.position()] = table.casts()
+                        .get(column.position())
+                        .apply(shred, (why, row) -> refused.putIfAbsent(shred.trace(row, column.fields(), why), why));
+            }
+            tables.add(values);
+        }
+        for (Column column : plan.key()) {
+            IntStream.range(0, batch.size())
+                    .filter(tables.get(0)[column.position()]::isNull)
+                    .forEach(row -> {
+                        ValueException why = new ValueException(
+                                null,
+                                "the key is null, which identifies no row",
+                                "Give it a value, or filter the record out.");
+                        refused.putIfAbsent(shreds.get(0).trace(row, column.fields(), why), why);
+                    });
+        }
+        if (!refused.isEmpty()) {
+            return encodeFitting(refusals.refuseAll(batch, refused), refusals);
+        }
+        List<Loader.Rows> rows = IntStream.range(0, tables.size())
+                .mapToObj(
+                        i -> loaders.get(i).encode(tables.get(i), shreds.get(i).count()))
+                .toList();
+        return new Part(batch, plan.tables(), shreds, rows, tables.get(0));
+    }
+}

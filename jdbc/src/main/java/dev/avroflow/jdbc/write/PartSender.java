@@ -1,0 +1,156 @@
+package dev.avroflow.jdbc.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.dialect.Loader;
+import dev.avroflow.jdbc.layout.Layout;
+import dev.avroflow.jdbc.layout.Table;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends parts under savepoints. When the database turns down a row, it goes back and halves the records until it has
+ * found each one that is at fault. Where the loader can stream, several parts share one savepoint: a window.
+ */
+final class PartSender {
+    /** A record that the database turned down. */
+    record TurnedDown(Batch batch, int row, ValueException why) {}
+
+    private final Database database;
+    private final List<Table> tables;
+    private final List<Loader> loaders;
+    private final @Nullable Upsert upsert;
+    private final boolean goesOn;
+    private final List<Part> window = new ArrayList<>();
+    private final Queue<TurnedDown> turnedDown = new ArrayDeque<>();
+    private @Nullable Savepoint windowStart;
+    private long windowBytes;
+
+    /** Unless it {@code goesOn}, the first record that is turned down ends the run. */
+    PartSender(Database database, Layout layout, List<Loader> loaders, @Nullable Upsert upsert, boolean goesOn) {
+        this.database = database;
+        this.tables = layout.tables();
+        this.loaders = loaders;
+        this.upsert = upsert;
+        this.goesOn = goesOn;
+    }
+
+    void send(Part part) throws SQLException {
+        int size = part.batch().size();
+        if (upsert != null || loaders.get(0).window() == 0) {
+            isolate(part, 0, size);
+            return;
+        }
+        if (window.isEmpty()) {
+            windowStart = database.connection().setSavepoint();
+        }
+        window.add(part);
+        windowBytes += part.bytes();
+        try {
+            part.send(tables.get(0), Part.range(0, size), part.topIds());
+        } catch (SQLException e) {
+            resendWindow(e);
+        }
+        if (windowBytes >= loaders.get(0).window()) {
+            flush();
+        }
+    }
+
+    /** Ends the window: the children follow their parents, and the database answers for them all. */
+    void flush() throws SQLException {
+        if (window.isEmpty()) {
+            return;
+        }
+        try {
+            loaders.get(0).flush();
+            for (Table child : tables.subList(1, tables.size())) {
+                for (Part part : window) {
+                    part.send(child, Part.range(0, part.batch().size()), part.topIds());
+                }
+                loaders.get(child.position()).flush();
+            }
+            database.connection().releaseSavepoint(requireNonNull(windowStart));
+            window.clear();
+            windowBytes = 0;
+        } catch (SQLException e) {
+            resendWindow(e);
+        }
+    }
+
+    /** The next record that was turned down, if there is one. */
+    @Nullable
+    TurnedDown nextTurnedDown() {
+        return turnedDown.poll();
+    }
+
+    private void resendWindow(SQLException failure) throws SQLException {
+        goBack(requireNonNull(windowStart), failure);
+        for (Part part : window) {
+            isolate(part, 0, part.batch().size());
+        }
+        window.clear();
+        windowBytes = 0;
+    }
+
+    private void isolate(Part part, int start, int end) throws SQLException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new java.util.concurrent.CancellationException("The run was cancelled.");
+        }
+        Savepoint before = database.connection().setSavepoint();
+        try {
+            apply(part, Part.range(start, end));
+            database.connection().releaseSavepoint(before);
+        } catch (SQLException e) {
+            goBack(before, e);
+            if (end - start > 1) {
+                isolate(part, start, (start + end) >>> 1);
+                isolate(part, (start + end) >>> 1, end);
+                return;
+            }
+            ValueException why = new ValueException(
+                    null,
+                    "the database refused the record: " + Address.reason(e).replaceFirst("\\.$", ""),
+                    "Mend the record or the table.");
+            if (!goesOn) {
+                throw Refusals.failure(part.batch(), start, why);
+            }
+            turnedDown.add(new TurnedDown(part.batch(), start, why));
+        }
+    }
+
+    private void apply(Part part, BitSet records) throws SQLException {
+        for (BitSet round : upsert == null ? List.of(records) : upsert.rounds(part, records)) {
+            long[] ids = part.topIds().clone();
+            BitSet inserted = upsert == null ? round : upsert.updateExisting(part, round, ids);
+            for (Table table : tables) {
+                part.send(table, table.parent() == null ? inserted : round, ids);
+                loaders.get(table.position()).flush();
+            }
+        }
+    }
+
+    /** Returns to the savepoint if a row caused the failure, and otherwise throws it. */
+    private void goBack(Savepoint savepoint, SQLException failure) throws SQLException {
+        if (!(failure instanceof Upsert.Ambiguous) && !database.dialect().isCausedByRow(failure)) {
+            throw failure;
+        }
+        try {
+            database.connection().rollback(savepoint);
+            database.connection().releaseSavepoint(savepoint);
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,274 @@
+package dev.avroflow.jdbc.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.avroflow.connector.Context;
+import dev.avroflow.error.CommitUnknownException;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.database.OpenReads;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Sql;
+import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.layout.Catalog;
+import dev.avroflow.jdbc.write.plan.TablePlan;
+import dev.avroflow.jdbc.write.plan.WritePlan;
+import dev.avroflow.storage.Staging;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.SchemaNormalization;
+import org.jspecify.annotations.Nullable;
+
+/** The one connection and transaction that all of a run's targets in a database share. */
+final class Transaction implements AutoCloseable {
+    private final Database database;
+    private final Context context;
+    private final @Nullable Staging newFile;
+    private final List<TableTarget> targets = new ArrayList<>();
+    private final Set<String> claimed = new HashSet<>();
+    private final Deque<String> undo = new ArrayDeque<>();
+    private @Nullable Database side;
+    private @Nullable TableTarget sending;
+    private boolean started;
+    private int prepared;
+    private boolean commitSent;
+    private boolean closed;
+
+    private Transaction(Database database, Context context, @Nullable Staging newFile) {
+        this.database = database;
+        this.context = context;
+        this.newFile = newFile;
+    }
+
+    /** The run's transaction in the database, begun if this is its first target there. */
+    static Transaction in(Address address, Context context) throws IOException {
+        Optional<Path> file =
+                address.isImaginary() ? Optional.empty() : address.dialect().file(address.location());
+        if (file.isPresent()) {
+            return context.shared(
+                    List.of(Transaction.class, file.get().toFile().getCanonicalPath()),
+                    Transaction.class,
+                    () -> inFile(address, context));
+        }
+        Database opened = Database.open(address, Dialect.Purpose.WRITE);
+        Transaction shared = context.shared(
+                List.of(Transaction.class, opened.identity(), opened.searchPath()),
+                Transaction.class,
+                () -> new Transaction(opened, context, null));
+        if (shared.database != opened) {
+            opened.close();
+        }
+        return shared;
+    }
+
+    private static Transaction inFile(Address address, Context context) {
+        Optional<Path> missing = address.missingFile();
+        if (missing.isEmpty()) {
+            return new Transaction(Database.open(address, Dialect.Purpose.WRITE), context, null);
+        }
+        try {
+            Staging staging = new Staging(missing.get());
+            try {
+                return new Transaction(
+                        Database.open(address, staging.fresh().toString(), Dialect.Purpose.BUILD), context, staging);
+            } catch (RuntimeException e) {
+                staging.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw DataException.cannot("write " + address, e);
+        }
+    }
+
+    Database database() {
+        return database;
+    }
+
+    /** Waits until no other run is writing the table. */
+    void lock(TableName table) throws SQLException {
+        String name = String.join(
+                "\0", database.identity(), table.namespace(), table.name().toLowerCase(Locale.ROOT));
+        Sql.await(() -> database.dialect()
+                .tryLock(database.connection(), SchemaNormalization.fingerprint64(name.getBytes(UTF_8))));
+    }
+
+    void add(TableTarget target) {
+        for (TablePlan table : target.plan().tables()) {
+            if (!claimed.add(database.dialect().quote(table.name()).toLowerCase(Locale.ROOT))) {
+                throw new UsageException("Two targets write table " + table.name() + " of " + database.address()
+                        + ". Give one of them another table.");
+            }
+        }
+        targets.add(target);
+    }
+
+    /** Gives a target the connection, once whatever another has under way is finished. */
+    void turnTo(TableTarget target) throws SQLException, IOException {
+        if (!started) {
+            started = true;
+            start();
+        }
+        // Finishing may refuse rows, which gives the turn to the table of rejects.
+        while (sending != null && sending != target) {
+            TableTarget other = sending;
+            sending = null;
+            other.flush();
+        }
+        sending = target;
+    }
+
+    // Where a definition commits, all of them must come before any row.
+    private void start() throws SQLException, IOException {
+        if (!database.dialect().readsBesideWrites()
+                || targets.stream().anyMatch(target -> target.plan().touchesExisting())) {
+            OpenReads.of(context).detachFrom(database);
+        }
+        for (TableTarget target : targets) {
+            target.site().define();
+        }
+        for (TableTarget target : targets) {
+            target.begin();
+        }
+        if (context.collectsRejects()) {
+            database.dialect().checkConstraints(database.connection());
+        }
+    }
+
+    /** Runs a definition, before any row is written. */
+    void define(String sql, String undoing) throws SQLException {
+        define(database, sql, undoing);
+    }
+
+    /** Runs a definition without committing the rows that were written. */
+    void defineLate(String sql, String undoing) throws SQLException {
+        define(database.dialect().rollsBackDefinitions() ? database : side(), sql, undoing);
+    }
+
+    private void define(Database on, String sql, String undoing) throws SQLException {
+        on.run(sql);
+        if (!database.dialect().rollsBackDefinitions()) {
+            undo.push(undoing);
+        }
+    }
+
+    private Database side() {
+        if (side == null) {
+            side = Database.open(database.address(), Dialect.Purpose.WRITE);
+        }
+        return side;
+    }
+
+    /** Notes that a target has sent its last row. After the last target, this does all that can fail before the commit. */
+    void prepare() throws SQLException {
+        if (++prepared < targets.size()) {
+            return;
+        }
+        database.dialect().checkConstraints(database.connection());
+        for (TableTarget target : targets) {
+            target.site().finish();
+        }
+        for (TableTarget target : targets) {
+            if (target.plan().recorded()) {
+                record(target.plan());
+            }
+        }
+        if (newFile != null) {
+            database.connection().commit();
+            database.close();
+        }
+    }
+
+    private void record(WritePlan plan) throws SQLException {
+        Catalog catalog = new Catalog(database, plan.top().name().namespace());
+        lock(catalog.name());
+        if (!catalog.exists()) {
+            defineLate(
+                    database.dialect().create(catalog.definition()),
+                    "DROP TABLE " + database.dialect().quote(catalog.name()));
+            for (String statement : database.dialect().complete(catalog.definition())) {
+                database.run(statement);
+            }
+        }
+        catalog.store(plan.layout());
+    }
+
+    /** Commits all the targets, the first time that it is called. */
+    void commit() throws IOException {
+        if (commitSent) {
+            return;
+        }
+        commitSent = true;
+        if (newFile != null) {
+            if (!newFile.publishIfAbsent()) {
+                throw new DataException(database.address()
+                        + " was created by another program during this run. Nothing was added; run it again.");
+            }
+            return;
+        }
+        Map<TableName, TableName> renames = new LinkedHashMap<>();
+        targets.forEach(target -> renames.putAll(target.site().renames()));
+        try {
+            database.dialect().commit(database.connection(), renames);
+        } catch (SQLException e) {
+            if (!renames.isEmpty() || isLost()) {
+                undo.clear();
+                throw new CommitUnknownException(database.address().toString(), new SQLException(Address.reason(e)));
+            }
+            throw database.address().cannot("commit", e);
+        }
+        undo.clear();
+        targets.forEach(target -> target.site().dropRetired());
+    }
+
+    private boolean isLost() {
+        try {
+            return !database.connection().isValid(10);
+        } catch (SQLException e) {
+            return true;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (newFile;
+                database) {
+            if (!undo.isEmpty()) {
+                undoDefinitions();
+            }
+        } finally {
+            if (side != null) {
+                side.close();
+            }
+        }
+    }
+
+    private void undoDefinitions() {
+        try {
+            if (!isLost()) {
+                database.connection().rollback();
+            }
+            for (String statement : undo) {
+                side().run(statement);
+            }
+        } catch (SQLException e) {
+            throw database.address().cannot("undo the changes to", e);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package dev.avroflow.jdbc.write.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.ListVector;
+import dev.avroflow.batch.ValueAction;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.convert.Converter;
+import dev.avroflow.convert.Converters;
+import dev.avroflow.convert.Mismatch;
+import dev.avroflow.convert.Rules;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.SortableText;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.SqlType;
+import dev.avroflow.jdbc.dialect.SqlType.Family;
+import dev.avroflow.jdbc.layout.Column;
+import dev.avroflow.jdbc.layout.JsonCells;
+import dev.avroflow.jdbc.layout.Shred;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.ScalarText;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a layout's column into what a database's column holds, exactly or not at all. Threads may share it. */
+public final class ColumnCast {
+    private final Column column;
+    private final SqlColumn target;
+    private final VectorFactory vectors;
+    private final @Nullable Converter converter;
+    private final List<Dialect.Check> checks;
+
+    ColumnCast(Column column, SqlColumn target, Dialect dialect) {
+        this.column = column;
+        this.target = target;
+        SqlType type = target.type();
+        SqlType carried = type.family() == Family.ARRAY ? type.as(Family.OTHER) : type;
+        vectors = VectorFactory.of(carried.held());
+        try {
+            converter = isHeldAlike(column.type(), type) ? null : plan(column.type(), type);
+        } catch (Mismatch e) {
+            throw mismatch();
+        }
+        checks = Stream.of(RangeChecks.of(carried), dialect.check(carried))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public SqlColumn target() {
+        return target;
+    }
+
+    /** The column's values for the table's rows, in the held form of the database's type. */
+    public Vector apply(Shred shred, ObjIntConsumer<ValueException> refused) {
+        Vector from = shred.vector(column);
+        int[] rows = shred.rows(column);
+        int count = shred.count();
+        Vector values = converter != null
+                ? convert(converter, from, rows, count, refused)
+                : rows == null ? from : from.gatherOrNull(rows, count);
+        for (Dialect.Check check : checks) {
+            for (int row = 0; row < count; row++) {
+                try {
+                    if (!values.isNull(row)) {
+                        check.on(values, row);
+                    }
+                } catch (ValueException why) {
+                    refused.accept(why, row);
+                }
+            }
+        }
+        for (int row = 0; !target.nullable() && values.mayHaveNulls() && row < count; row++) {
+            if (values.isNull(row)) {
+                refused.accept(
+                        new ValueException(
+                                null,
+                                "the value is null, but column " + target.name() + " is NOT NULL",
+                                "Give it a value, or let the column be null."),
+                        row);
+            }
+        }
+        return values;
+    }
+
+    private Vector convert(
+            Converter converter,
+            Vector from,
+            int @Nullable [] rows,
+            int count,
+            ObjIntConsumer<ValueException> refused) {
+        Vector values = vectors.create(count);
+        for (int row = 0; row < count; row++) {
+            int at = rows == null ? row : rows[row];
+            try {
+                if (at < 0 || from.isNull(at)) {
+                    values.setNull(row);
+                } else {
+                    converter.convert(from, at, values, row);
+                }
+            } catch (ValueException why) {
+                values.setNull(row);
+                refused.accept(why, row);
+            }
+        }
+        return values;
+    }
+
+    private static boolean isHeldAlike(ValueType from, SqlType type) {
+        ValueType to = type.heldType();
+        return switch (to.kind()) {
+            case STRING -> from.kind().isText();
+            case BYTES -> from.kind() == Kind.BYTES || from.kind() == Kind.FIXED;
+            case INT, LONG -> from.kind().isInteger();
+            case DOUBLE -> from.kind().isFloating();
+            case UUID_STRING, BIG_DECIMAL, ARRAY -> false;
+            default -> from.kind() == to.kind() && from.scale() == to.scale();
+        };
+    }
+
+    private Converter plan(ValueType from, SqlType type) {
+        Family family = type.family();
+        boolean structured = from.branches().stream()
+                .anyMatch(branch -> ValueType.of(branch).kind().isNested());
+        if (family == Family.JSON || (family == Family.TEXT && structured)) {
+            return asText(JsonCells.writer(from));
+        } else if (family == Family.TEXT && from.kind().isTemporal()) {
+            return asText(SortableText.writer(from));
+        } else if (family == Family.ARRAY) {
+            return arrayLiteral(from, requireNonNull(type.element()));
+        } else if (family == Family.UUID) {
+            // By way of its bytes, so that it is known to be well-formed.
+            Schema bytes = LogicalTypes.uuid().addToSchema(Schema.createFixed("Uuid", null, null, 16));
+            return through(
+                    Converters.between(from.schema(), Schemas.nullable(bytes), Rules.CAST),
+                    bytes,
+                    asText(ScalarText.writer(ValueType.of(bytes))));
+        } else if (from.branches().stream()
+                .anyMatch(branch -> wouldGuess(ValueType.of(branch).kind(), family))) {
+            throw mismatch();
+        }
+        return Converters.between(from.schema(), Schemas.nullable(type.held()), Rules.CAST);
+    }
+
+    /** Whether the value would be taken to have a unit or encoding that it does not state, or could be rounded unseen. */
+    private static boolean wouldGuess(Kind from, Family to) {
+        return switch (to) {
+            case DATE, TIME, INSTANT, LOCAL_TIMESTAMP -> from.isInteger();
+            case DECIMAL, INTERVAL -> from == Kind.BYTES || from == Kind.FIXED;
+            case BINARY -> from.isDecimal();
+            case OTHER -> from != Kind.ENUM && from != Kind.UUID_FIXED && !from.isText();
+            default -> false;
+        };
+    }
+
+    /** An array as SQL's text for it: {@code {"a",NULL}}. */
+    private Converter arrayLiteral(ValueType from, SqlType itemType) {
+        if (from.kind() != Kind.ARRAY || ValueType.of(from.element()).kind().isNested()) {
+            throw mismatch();
+        }
+        ValueType held = itemType.heldType();
+        ValueType given = ValueType.of(from.element());
+        Converter toHeld = isHeldAlike(given, itemType)
+                ? Converters.between(given.schema(), Schemas.nullable(held.schema()), Rules.CAST)
+                : plan(given, itemType);
+        Dialect.Check check = Objects.requireNonNullElse(RangeChecks.of(itemType), (values, row) -> {});
+        VectorFactory items = VectorFactory.of(held.schema());
+        return asText((out, vector, row) -> {
+            ListVector list = (ListVector) vector;
+            Vector item = items.create(1);
+            StringJoiner literal = new StringJoiner(",", "{", "}");
+            for (int at = list.start(row), end = at + list.length(row); at < end; at++) {
+                if (list.items().isNull(at)) {
+                    literal.add("NULL");
+                } else {
+                    toHeld.convert(list.items(), at, item, 0);
+                    check.on(item, 0);
+                    String text = held.kind() == Kind.BYTES
+                            ? "\\x" + HexFormat.of().formatHex(((BytesVector) item).copyBytes(0))
+                            : ScalarText.of(held, item, 0);
+                    literal.add('"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+                }
+            }
+            out.put(literal.toString());
+        });
+    }
+
+    private static Converter through(Converter first, Schema between, Converter second) {
+        VectorFactory middle = VectorFactory.of(between);
+        return (from, row, to, toRow) -> {
+            Vector value = middle.create(1);
+            first.convert(from, row, value, 0);
+            second.convert(value, 0, to, toRow);
+        };
+    }
+
+    private static Converter asText(ValueAction<Bytes> writer) {
+        return (from, row, to, toRow) -> {
+            BytesVector text = (BytesVector) to;
+            int start = text.heap().length();
+            writer.run(text.heap(), from, row);
+            text.setFrom(toRow, start);
+        };
+    }
+
+    private DataException mismatch() {
+        return new DataException(
+                "Field " + column.path() + " is " + column.type().name() + ", which column " + target.name()
+                        + " of type " + target.type().sql()
+                        + " cannot hold. Convert the field in an expression, or change the column's type.");
+    }
+}

@@ -1,0 +1,81 @@
+package dev.avroflow.jdbc.write.plan;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.jdbc.database.Identifiers;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.SqlType;
+import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.dialect.TableSpec;
+import dev.avroflow.jdbc.layout.Column;
+import dev.avroflow.jdbc.layout.Layout;
+import dev.avroflow.jdbc.layout.Table;
+import dev.avroflow.schema.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Plans a load into tables that it makes. */
+public final class NewTables {
+    private NewTables() {}
+
+    /** The plan for a database that has no tables. */
+    public static WritePlan inEmpty(Request request, Dialect dialect) {
+        return plan(
+                request, new TableName("", Identifiers.forTables(dialect).take(request.table())), dialect, List.of());
+    }
+
+    static WritePlan plan(Request request, TableName top, Dialect dialect, List<TableName> dropped) {
+        Layout layout = Layout.of(request.schema(), top.name(), dialect, request.placement());
+        List<Column> key = UpsertKey.of(request, layout.top(), List.of());
+        SqlType id = dialect.typeFor(ValueType.of(Schema.create(Schema.Type.LONG)));
+        List<TablePlan> tables = new ArrayList<>();
+        List<TableSpec> specs = new ArrayList<>();
+        for (Table table : layout.tables()) {
+            TablePlan plan = new TablePlan(
+                    table,
+                    top.sibling(table.name()),
+                    table.keys().stream()
+                            .map(name -> new SqlColumn(name, id, false, false))
+                            .toList(),
+                    table.columns().stream()
+                            .map(column -> new ColumnCast(column, columnFor(column, dialect), dialect))
+                            .toList());
+            if (plan.columns().size() > dialect.limits().columns()) {
+                throw new DataException("Table " + table.name() + " needs "
+                        + plan.columns().size() + " columns, but the database allows "
+                        + dialect.limits().columns() + ". Select fewer fields, or encode a record as JSON.");
+            }
+            tables.add(plan);
+            specs.add(specFor(plan, key));
+        }
+        return new WritePlan(layout, tables, specs, dropped, List.of(), List.of(), true, key);
+    }
+
+    static SqlColumn columnFor(Column column, Dialect dialect) {
+        return new SqlColumn(column.name(), dialect.typeFor(column.type()), column.nullable(), false);
+    }
+
+    private static TableSpec specFor(TablePlan plan, List<Column> upsertKey) {
+        Table table = plan.table();
+        Table parent = table.parent();
+        List<SqlColumn> columns = plan.columns();
+        List<TableSpec.Key> keys = new ArrayList<>();
+        if (table.hasId()) {
+            keys.add(new TableSpec.Key(TableSpec.Strength.PRIMARY, columns.subList(0, 1)));
+        }
+        int parentId = plan.keys().size() - 1;
+        if (parent == null && !upsertKey.isEmpty()) {
+            keys.add(new TableSpec.Key(TableSpec.Strength.UNIQUE, UpsertKey.columns(upsertKey, plan)));
+        } else if (table.isMap()) {
+            // A map's key may be longer than an index allows.
+            keys.add(new TableSpec.Key(TableSpec.Strength.NONE, columns.subList(parentId, parentId + 1)));
+        } else if (parent != null) {
+            keys.add(new TableSpec.Key(
+                    table.hasId() ? TableSpec.Strength.UNIQUE : TableSpec.Strength.PRIMARY,
+                    columns.subList(parentId, parentId + 2)));
+        }
+        return new TableSpec(
+                plan.name(), columns, keys, parent == null ? null : plan.name().sibling(parent.name()));
+    }
+}

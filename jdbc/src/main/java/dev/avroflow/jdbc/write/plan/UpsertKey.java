@@ -1,0 +1,50 @@
+package dev.avroflow.jdbc.write.plan;
+
+import dev.avroflow.config.Mode;
+import dev.avroflow.error.Suggestions;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.jdbc.database.Identifiers;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.layout.Column;
+import dev.avroflow.jdbc.layout.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the columns that identify a record in an upsert. */
+public final class UpsertKey {
+    private UpsertKey() {}
+
+    /** The key that was asked for, or else the primary key; empty unless the mode is upsert. */
+    static List<Column> of(Request request, Table top, List<String> primaryKey) {
+        if (request.mode() != Mode.UPSERT) {
+            return List.of();
+        }
+        List<String> names = request.key().isEmpty() ? primaryKey : request.key();
+        if (names.isEmpty()
+                || (request.key().isEmpty()
+                        && !names.stream().allMatch(name -> find(name, top).isPresent()))) {
+            throw new UsageException("An upsert needs --key, the fields that identify a record.");
+        }
+        return names.stream()
+                .map(name -> find(name, top)
+                        .orElseThrow(() -> new UsageException("The key '" + name + "' is not a column of " + top.name()
+                                + ". "
+                                + Suggestions.didYouMean(
+                                        name,
+                                        top.columns().stream().map(Column::path).toList()))))
+                .distinct()
+                .toList();
+    }
+
+    /** The database's columns for the key. */
+    public static List<SqlColumn> columns(List<Column> key, TablePlan top) {
+        return key.stream()
+                .map(column -> top.casts().get(column.position()).target())
+                .toList();
+    }
+
+    private static Optional<Column> find(String name, Table top) {
+        return Identifiers.find(name, top.columns(), Column::path)
+                .or(() -> Identifiers.find(name, top.columns(), Column::name));
+    }
+}
