@@ -5,23 +5,30 @@ import dev.avroflow.connector.Context;
 import dev.avroflow.convert.Mismatch;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.function.Functions;
 import dev.avroflow.expression.operator.Casts;
 import dev.avroflow.expression.operator.Operators;
 import dev.avroflow.expression.syntax.Place;
+import dev.avroflow.expression.syntax.Sign;
 import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Chain;
 import dev.avroflow.expression.term.Constant;
+import dev.avroflow.expression.term.Placed;
 import dev.avroflow.expression.term.Term;
+import dev.avroflow.expression.term.Unnest;
 import dev.avroflow.expression.type.Mistake;
 import dev.avroflow.expression.type.TypeNames;
 import dev.avroflow.expression.type.Types;
+import dev.avroflow.pipeline.file.Arguments;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Turns syntax into typed terms. */
-final class Binder {
+final class Binder implements Arguments.Scope {
     private final Context context;
     private final Paths paths;
 
@@ -31,17 +38,28 @@ final class Binder {
         this.paths = new Paths(this, input, chain);
     }
 
-    /** Plans something, and gives its mistakes a place. */
-    static Term at(Place place, Supplier<Term> planner) {
-        try {
-            return planner.get();
-        } catch (Mistake | Mismatch | ValueException e) {
-            throw place.error(String.valueOf(e.getMessage()));
-        }
+    @Override
+    public Term bind(Syntax syntax) {
+        return Placed.at(syntax.place(), () -> plan(syntax));
     }
 
-    Term bind(Syntax syntax) {
-        return at(syntax.place(), () -> plan(syntax));
+    @Override
+    public @Nullable Unnest linkOf(Syntax syntax) {
+        return paths.follow(syntax).link();
+    }
+
+    @Override
+    public Term within(Chain chain, Supplier<Term> planner) {
+        return paths.within(chain, planner);
+    }
+
+    @Override
+    public Context context() {
+        return context;
+    }
+
+    Paths paths() {
+        return paths;
     }
 
     private Term plan(Syntax syntax) {
@@ -55,33 +73,43 @@ final class Binder {
         } else if (syntax instanceof Syntax.Parameter parameter) {
             return parameter(parameter.name());
         } else if (syntax instanceof Syntax.Operation operation) {
-            return Operators.plan(operation.sign(), bindAll(operation.operands()));
+            return Operators.plan(operation.sign(), bindAll(operation.operands(), operation.sign() == Sign.IN));
         } else if (syntax instanceof Syntax.Cast cast) {
             return Casts.explicit(bind(cast.operand()), TypeNames.resolve(cast.type(), cast.sizes()), cast.lenient());
         } else if (syntax instanceof Syntax.Call call) {
-            throw new Mistake("there is no function '" + call.name() + "'.");
+            return Functions.plan(call, this);
         } else if (syntax instanceof Syntax.Star) {
             throw new Mistake("* stands for all fields only as an entry of a select.");
         }
         return paths.follow(syntax).term();
     }
 
-    private List<Term> bindAll(List<Syntax> all) {
+    /** In the list of an IN, a parameter that is a list stands for its items. */
+    private List<Term> bindAll(List<Syntax> all, boolean spreadsLists) {
         List<Term> terms = new ArrayList<>();
         for (Syntax syntax : all) {
-            terms.add(bind(syntax));
+            Setting given = syntax instanceof Syntax.Parameter parameter ? context.parameters().get(parameter.name()) : null;
+            if (spreadsLists && !terms.isEmpty() && given != null && given.isList()) {
+                given.items().forEach(item -> terms.add(valueOf(item)));
+            } else {
+                terms.add(bind(syntax));
+            }
         }
         return terms;
     }
 
     private Term parameter(String name) {
-        Setting value = context.parameters().get(name);
+        Map<String, Setting> parameters = context.parameters();
+        Setting value = parameters.get(name);
         if (value == null) {
-            throw new Mistake("there is no parameter '" + name + "'. Give it with --set " + name + "=VALUE. "
-                    + (context.parameters().isEmpty()
-                            ? ""
-                            : Suggestions.didYouMean(name, context.parameters().keySet())));
+            throw new Mistake("there is no parameter '" + name + "'. " + (parameters.isEmpty()
+                    ? "Give it with --set " + name + "=VALUE."
+                    : Suggestions.didYouMean(name, parameters.keySet())));
         }
-        return value.isNull() ? Constant.NULL : Constant.untyped(value.text());
+        return valueOf(value);
+    }
+
+    private static Term valueOf(Setting parameter) {
+        return parameter.isNull() ? Constant.NULL : Constant.untyped(parameter.text());
     }
 }

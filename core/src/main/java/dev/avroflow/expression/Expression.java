@@ -6,6 +6,7 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.expression.operator.Coercions;
 import dev.avroflow.expression.syntax.Segment;
 import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Placed;
 import dev.avroflow.expression.term.Rows;
 import dev.avroflow.expression.term.Term;
 import dev.avroflow.schema.Names;
@@ -42,13 +43,12 @@ public final class Expression {
 
     /** A field for the result. One that is passed through keeps its doc and properties. */
     public Schema.Field field(String name) {
-        Schema.Field origin = term.field();
-        return origin == null ? Names.fields(List.of(name), List.of(type())).get(0) : Fields.like(origin, name, type());
+        return Fields.of(term.field(), name, type());
     }
 
     /** The same values in another type, such as one from {@link Types#unify}. It stays as nullable as it is. */
     public Expression as(Schema type) {
-        return new Expression(syntax, Binder.at(syntax.place(), () -> Coercions.to(term, type)));
+        return new Expression(syntax, Placed.at(syntax.place(), () -> Coercions.to(term, type)));
     }
 
     /**
@@ -58,10 +58,6 @@ public final class Expression {
      */
     public Vector evaluate(Batch batch, Map<Integer, ValueException> failures) {
         return term.evaluate(new Rows(batch.columns(), batch.size(), (why, row) -> failures.putIfAbsent(row, why)));
-    }
-
-    Term term() {
-        return term;
     }
 
     private static String nameOf(Syntax syntax) {

@@ -6,6 +6,7 @@ import dev.avroflow.expression.operator.Coercions;
 import dev.avroflow.expression.syntax.Item;
 import dev.avroflow.expression.syntax.Parser;
 import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Placed;
 import dev.avroflow.expression.term.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class Expressions {
 
     public static Expression condition(Syntax syntax, Schema input, Context context) {
         Term term = new Binder(input, context, null).bind(syntax);
-        return new Expression(syntax, Binder.at(syntax.place(), () -> Coercions.toBoolean(term)));
+        return new Expression(syntax, Placed.at(syntax.place(), () -> Coercions.toBoolean(term)));
     }
 
     /** The entries of a map from name to expression, of a list, or of one text with commas between them. */

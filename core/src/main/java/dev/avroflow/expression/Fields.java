@@ -67,12 +67,12 @@ public final class Fields {
         return matches.isEmpty() ? -1 : matches.get(0);
     }
 
-    /** A field like another, with its doc and properties. Under a new name it loses its aliases. */
-    public static Schema.Field like(Schema.Field origin, String name, Schema type) {
-        if (name.equals(Names.external(origin))) {
-            return Schemas.copyField(origin, origin.name(), type);
+    /** A field with the doc and properties of its origin, if it has one. Under a new name it loses its aliases. */
+    static Schema.Field of(Schema.@Nullable Field origin, String name, Schema type) {
+        if (origin == null) {
+            return Names.fields(List.of(name), List.of(type)).get(0);
         }
-        return Schemas.renamedField(origin, name, type);
+        return name.equals(Names.external(origin)) ? Schemas.copyField(origin, origin.name(), type) : Schemas.renamedField(origin, name, type);
     }
 
     private static boolean hasAlias(Schema type, String name) {

@@ -5,6 +5,8 @@ import dev.avroflow.expression.operator.Coercions;
 import dev.avroflow.expression.syntax.Place;
 import dev.avroflow.expression.syntax.Segment;
 import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Chain;
+import dev.avroflow.expression.term.Placed;
 import dev.avroflow.expression.term.Steps;
 import dev.avroflow.expression.term.Term;
 import dev.avroflow.expression.term.Unnest;
@@ -12,6 +14,7 @@ import dev.avroflow.expression.term.Variable;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -36,72 +39,78 @@ final class Paths {
 
     private final Binder binder;
     private final Term input;
-    private final Deque<Chain> chains = new ArrayDeque<>();
+    private @Nullable Chain chain;
 
     Paths(Binder binder, Schema input, @Nullable Chain chain) {
         this.binder = binder;
         this.input = Variable.input(input);
-        if (chain != null) {
-            chains.push(chain);
-        }
+        this.chain = chain;
     }
 
-    /** Plans something with a chain of its own for the collections that are not being run through already. */
-    <T> T within(Chain chain, Supplier<T> planner) {
-        chains.push(chain);
-        try {
-            return planner.get();
-        } finally {
-            chains.pop();
-        }
+    /** Plans something whose each {@code [*]} belongs to another chain. */
+    Term within(Chain other, Supplier<Term> planner) {
+        Chain outer = chain;
+        chain = other;
+        Term planned = planner.get();
+        chain = outer;
+        return planned;
+    }
+
+    /** The input's row. */
+    Reached start() {
+        return new Reached(input, "$", null);
     }
 
     Reached follow(Syntax syntax) {
+        return follow(syntax, chain == null ? 0 : chain.mark());
+    }
+
+    private Reached follow(Syntax syntax, int mark) {
         if (syntax instanceof Syntax.Path path) {
-            return follow(new Reached(input, "$", null), path.segments());
+            boolean unwraps = Schemas.isWrapper(input.schema()) && !path.segments().isEmpty() && !(path.segments().get(0) instanceof Segment.Name);
+            return follow(unwraps ? field(start(), input.schema().getFields().get(0)) : start(), path.segments(), mark);
         } else if (syntax instanceof Syntax.Access access) {
-            return follow(follow(access.base()), access.segments());
+            return follow(follow(access.base(), mark), access.segments(), mark);
         }
         return new Reached(binder.bind(syntax), syntax.canonical(), null);
     }
 
-    private Reached follow(Reached start, List<Segment> segments) {
+    private Reached follow(Reached start, List<Segment> segments, int mark) {
         Reached reached = start;
         for (Segment segment : segments) {
-            boolean isWrapped = reached.route().equals("$") && Schemas.isWrapper(input.schema());
             if (segment instanceof Segment.Name name) {
                 reached = named(reached, name);
-            } else {
-                reached = subscript(
-                        collectionOf(
-                                isWrapped
-                                        ? field(
-                                                reached,
-                                                input.schema().getFields().get(0))
-                                        : reached,
-                                segment),
-                        segment);
+                continue;
             }
+            int tag = collectionBranch(reached.term().type(), segment);
+            Reached collection = branch(reached, tag);
+            reached = segment instanceof Segment.Each ? each(collection, segment.place(), mark) : lookUp(collection, segment);
         }
         return reached;
     }
 
     private static Reached named(Reached from, Segment.Name name) {
-        Term term = from.term();
-        List<Schema> branches = term.type().branches();
+        ValueType type = from.term().type();
+        int tag = namedBranch(type, name);
+        return tag >= 0 ? branch(from, tag) : field(from, Fields.require(type.branches().get(0), name));
+    }
+
+    /** The branch that a name stands for, or -1 if the type is a record and the name must be one of its fields. */
+    static int namedBranch(ValueType type, Segment.Name name) {
+        List<Schema> branches = type.branches();
         boolean isRecord = branches.size() == 1 && branches.get(0).getType() == Schema.Type.RECORD;
-        int tag = term.schema().isUnion() ? Fields.branch(branches, name) : -1;
+        int tag = type.schema().isUnion() ? Fields.branch(branches, name) : -1;
         if (isRecord && (tag < 0 || Fields.find(branches.get(0), name) != null)) {
-            return field(from, Fields.require(branches.get(0), name));
+            return -1;
         } else if (tag >= 0) {
-            return branches.size() == 1 ? from : branch(from, tag);
+            return tag;
         } else if (branches.size() > 1) {
             throw name.place().error("the union has no branch '" + name.name() + "'. " + suggestBranch(branches, name));
         }
-        String remedy = term.kind() == Kind.ARRAY
+        String remedy = type.kind() == Kind.ARRAY
                 ? " Put [*] or an index such as [0] before the name."
-                : term.kind() == Kind.MAP ? " Write ['" + name.name() + "'] for a key." : "";
-        throw name.place().error(term.type().name() + " has no field '" + name.name() + "'." + remedy);
+                : type.kind() == Kind.MAP ? " Write ['" + name.name() + "'] for a key." : "";
+        throw name.place().error(type.name() + " has no field '" + name.name() + "'." + remedy);
     }
 
     private static String suggestBranch(List<Schema> branches, Segment.Name name) {
@@ -117,37 +126,33 @@ final class Paths {
                         .toList());
     }
 
-    private static Reached field(Reached from, Schema.Field field) {
-        return from.then(Steps.field(from.term(), field), "." + field.pos() + ";");
+    static Reached field(Reached from, Schema.Field field) {
+        return from.then(Steps.field(from.term(), field), "." + field.pos());
     }
 
-    private static Reached branch(Reached from, int tag) {
-        return from.then(Steps.branch(from.term(), tag), "|" + tag + ";");
+    static Reached branch(Reached from, int tag) {
+        return from.term().type().branches().size() == 1 ? from : from.then(Steps.branch(from.term(), tag), "|" + tag);
     }
 
-    /** The array or map that a subscript applies to, which may be a union's only one. */
-    private static Reached collectionOf(Reached from, Segment segment) {
-        List<Schema> branches = from.term().type().branches();
+    static Reached element(Reached collection, Unnest link) {
+        return new Reached(link.element(), collection.route() + "[*]", link);
+    }
+
+    /** The branch that a subscript applies to: the type's only array or map. */
+    static int collectionBranch(ValueType type, Segment segment) {
+        List<Schema> branches = type.branches();
         int[] tags = IntStream.range(0, branches.size())
-                .filter(tag -> branches.get(tag).getType() == Schema.Type.ARRAY
-                        || branches.get(tag).getType() == Schema.Type.MAP)
+                .filter(tag -> branches.get(tag).getType() == Schema.Type.ARRAY || branches.get(tag).getType() == Schema.Type.MAP)
                 .toArray();
         if (tags.length != 1) {
-            throw segment.place()
-                    .error(
-                            tags.length == 0
-                                    ? "only an array or a map takes [...], but this is "
-                                            + from.term().type().name() + "."
-                                    : "the union has an array and a map. Put .array or .map before the [...].");
+            throw segment.place().error(tags.length == 0
+                    ? "only an array or a map takes [...], but this is " + type.name() + "."
+                    : "the union has an array and a map. Put .array or .map before the [...].");
         }
-        return branches.size() == 1 ? from : branch(from, tags[0]);
+        return tags[0];
     }
 
-    private Reached subscript(Reached from, Segment segment) {
-        if (segment instanceof Segment.Each) {
-            Unnest link = link(from, segment.place());
-            return new Reached(link.element(), from.route() + "[*]", link);
-        }
+    private Reached lookUp(Reached from, Segment segment) {
         boolean isMap = from.term().kind() == Kind.MAP;
         Syntax key;
         if (segment instanceof Segment.Word word) {
@@ -157,7 +162,7 @@ final class Paths {
         } else {
             key = ((Segment.Index) segment).index();
         }
-        Term found = Binder.at(
+        Term found = Placed.at(
                 key.place(),
                 () -> isMap
                         ? Steps.value(from.term(), Coercions.toText(binder.bind(key)))
@@ -165,17 +170,16 @@ final class Paths {
         return from.then(found, "[" + key.canonical() + "]");
     }
 
-    private Unnest link(Reached collection, Place place) {
-        for (Chain chain : chains) {
-            Unnest known = chain.find(collection.route());
-            if (known != null) {
-                return known;
-            }
-        }
-        if (chains.isEmpty()) {
+    private Reached each(Reached collection, Place place, int mark) {
+        if (chain == null) {
             throw place.error("[*] gives a row for each element, which only select and set can do. "
                     + "Select the elements first, or put the expression in each(...) or exists(...).");
         }
-        return chains.element().link(collection.route(), collection.term(), place);
+        Unnest link = chain.link(collection.route(), collection.term(), mark);
+        if (link == null) {
+            throw place.error("this [*] is not within the other one, so their elements cannot be paired. "
+                    + "Give each collection a target of its own, or take them one step at a time.");
+        }
+        return element(collection, link);
     }
 }

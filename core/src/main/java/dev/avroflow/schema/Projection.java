@@ -1,6 +1,7 @@
 package dev.avroflow.schema;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +41,18 @@ public final class Projection {
 
     /** Everything that either projection needs. */
     public Projection plus(Projection other) {
-        if (fields == null || other.fields == null) {
-            return ALL;
+        return sum(List.of(this, other));
+    }
+
+    /** Everything that any of the projections needs. */
+    public static Projection sum(List<Projection> projections) {
+        Map<String, Projection> all = new HashMap<>();
+        for (Projection projection : projections) {
+            if (projection.fields == null) {
+                return ALL;
+            }
+            projection.fields.forEach((name, within) -> all.merge(name, within, Projection::plus));
         }
-        Map<String, Projection> both = new HashMap<>(fields);
-        other.fields.forEach((name, within) -> both.merge(name, within, Projection::plus));
-        return new Projection(both);
+        return new Projection(all);
     }
 }

@@ -3,17 +3,34 @@ package dev.avroflow.cli.command;
 import dev.avroflow.config.Setting;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.step.StepSpec;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The flags that are shorthand for steps. */
 public final class StepFlags {
+    @CommandLine.Option(names = "--where", paramLabel = "CONDITION", order = 10, description = "Keep the records that meet this SQL condition: \"status = 'PAID'\".")
+    List<String> where = new ArrayList<>();
+
+    @CommandLine.Option(names = "--select", paramLabel = "FIELDS", order = 11, description = "Choose and compute fields, after --where: \"at, host.name as host\".")
+    List<String> select = new ArrayList<>();
+
     @CommandLine.Option(names = "--limit", paramLabel = "N", order = 12, description = "Stop after this many records.")
     @Nullable
     String limit;
 
     /** The pipeline with these steps after its own. */
     public PipelineSpec addTo(PipelineSpec spec) {
-        return limit == null ? spec : spec.withStep(new StepSpec("limit", Setting.of(limit, "--limit")));
+        PipelineSpec extended = spec;
+        for (String condition : where) {
+            extended = extended.withStep(step("where", condition));
+        }
+        extended = select.isEmpty() ? extended : extended.withStep(step("select", select));
+        return limit == null ? extended : extended.withStep(step("limit", limit));
+    }
+
+    private static StepSpec step(String name, Object settings) {
+        return new StepSpec(name, Setting.of(settings, "--" + name));
     }
 }

@@ -53,6 +53,30 @@ public final class Coercions {
         return term.kind().isNumber() ? term : require(term, false, Types.INT, "a number");
     }
 
+    /** The term as a date, time or timestamp. A literal is a timestamp unless it has the shape of a date. */
+    public static Term toTemporal(Term term) {
+        if (term.kind() == Kind.DATETIME_STRING) {
+            return to(term, Types.temporal(Kind.LOCAL_TIMESTAMP, 6));
+        } else if (term.kind().isTemporal()) {
+            return term;
+        }
+        boolean isDate = Constant.isUntyped(term) && ((Constant) term).value().toString().length() == TimeCasts.DATE_LENGTH;
+        return require(term, false, isDate ? Types.DATE : Types.temporal(Kind.TIMESTAMP, 6), "a date or a time");
+    }
+
+    /** The term as bytes, which for text are its UTF-8. */
+    public static Term toBytes(Term term) {
+        return to(Types.isBinary(term.kind()) ? term : toText(term), Types.BYTES);
+    }
+
+    /** Any scalar as it is spelled in CSV. */
+    public static Term spelled(Term term) {
+        if (term.kind().isNested() && term.kind() != Kind.UNION) {
+            throw new Mistake("expected a single value, but found " + term.type().name() + ". Convert it with to_json(...).");
+        }
+        return to(term, Types.STRING);
+    }
+
     /** The error for a term that is not what its place needs. */
     public static Mistake expected(String wanted, Term found) {
         return new Mistake("expected " + wanted + ", but found " + found.type().name() + ". " + remedy(List.of(found)));

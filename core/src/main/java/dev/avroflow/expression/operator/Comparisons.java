@@ -72,7 +72,9 @@ public final class Comparisons {
     /** Whether the first operand equals any of the others. */
     public static Term in(List<Term> operands) {
         List<Term> candidates = operands.subList(1, operands.size());
-        if (candidates.size() > LONGEST_UNSORTED && candidates.stream().allMatch(Constant.class::isInstance)) {
+        if (candidates.isEmpty()) {
+return Constant.of(Types.BOOLEAN, false);
+} else if (candidates.size() > LONGEST_UNSORTED && candidates.stream().allMatch(Constant.class::isInstance)) {
             List<Term> unified = comparable(operands);
             if (unified.stream().skip(1).allMatch(Constant.class::isInstance)
                     && !unified.get(0).kind().isNested()) {

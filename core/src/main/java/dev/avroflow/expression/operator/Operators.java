@@ -20,8 +20,12 @@ public final class Operators {
             case EQUAL, UNEQUAL, LESS, AT_MOST, GREATER, AT_LEAST -> Comparisons.of(sign, first, operands.get(1));
             case IN -> Comparisons.in(operands);
             case BETWEEN -> Comparisons.between(first, operands.get(1), operands.get(2));
-            case LIKE, ILIKE, CONCATENATE -> throw new Mistake(sign.spelling() + " is not supported.");
-            case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER -> Arithmetic.of(sign, first, operands.get(1));
+            case LIKE, ILIKE -> Like.of(operands, sign == Sign.ILIKE);
+            case CONCATENATE -> Concatenation.strict(operands);
+            case ADD, SUBTRACT -> TimeArithmetic.appliesTo(first) || TimeArithmetic.appliesTo(operands.get(1))
+                    ? TimeArithmetic.of(sign, first, operands.get(1))
+                    : Arithmetic.of(sign, first, operands.get(1));
+            case MULTIPLY, DIVIDE, REMAINDER -> Arithmetic.of(sign, first, operands.get(1));
             case NEGATE -> Arithmetic.negate(first);
             case CASE -> Choices.searched(operands);
             case CASE_OF -> Choices.simple(operands);

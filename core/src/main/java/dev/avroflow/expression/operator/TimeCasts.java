@@ -26,7 +26,7 @@ import org.apache.avro.Schema;
 
 /** The casts of dates and times that take UTC for granted. */
 final class TimeCasts {
-    private static final int DATE_LENGTH = "2026-12-01".length();
+    static final int DATE_LENGTH = "2026-12-01".length();
     private static final Pattern AMOUNT =
             Pattern.compile("(?i)\\G\\s*(\\d{1,9})\\s*(year|month|week|day|hour|minute|second|millisecond)s?\\s*");
 

@@ -88,6 +88,8 @@ final class Operands {
             return choice(place);
         } else if (tokens.take(word, "(")) {
             return call(place, word);
+        } else if (tokens.take("current_date") || tokens.take("current_timestamp")) {
+            return new Syntax.Call(place, word, List.of(), false);
         } else if (TYPED_CONSTANTS.contains(word) && tokens.peek(1).category() == Category.STRING) {
             tokens.next();
             return typedConstant(place, word);

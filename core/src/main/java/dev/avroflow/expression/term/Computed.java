@@ -1,7 +1,9 @@
 package dev.avroflow.expression.term;
 
+import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.Vector;
 import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.bytes.Bytes;
 import dev.avroflow.convert.Converters;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.schema.Projection;
@@ -43,12 +45,17 @@ public final class Computed extends Term {
 
     /** A term that is null where any input is. The kernel sees only the other rows. */
     public static Term byRow(Schema type, List<Term> inputs, Row kernel) {
-        return rowByRow(strictType(type, inputs), inputs, true, kernel);
+        return rowByRow(strictType(type, inputs), inputs, true, false, kernel);
+    }
+
+    /** As {@link #byRow}, for a kernel that only points its result at parts of the first input's text. */
+    public static Term byRowInPlace(Schema type, List<Term> inputs, Row kernel) {
+        return rowByRow(strictType(type, inputs), inputs, true, true, kernel);
     }
 
     /** A term of exactly this type, whose kernel sees null inputs too. */
     public static Term byRowWithNulls(Schema type, List<Term> inputs, Row kernel) {
-        return rowByRow(type, inputs, false, kernel);
+        return rowByRow(type, inputs, false, false, kernel);
     }
 
     /**
@@ -71,6 +78,23 @@ public final class Computed extends Term {
                 throw Converters.missing(resultType);
             }
         });
+    }
+
+    /** Runs the kernel for the rows of the result that are not null yet, and returns the result. */
+    public static Vector fill(Vector result, Vector[] inputs, Rows rows, Row kernel) {
+        for (int row = 0; row < rows.size(); row++) {
+            if (rows.hasFailed(row)) {
+                result.setNull(row);
+            } else if (!result.isNull(row)) {
+                try {
+                    kernel.compute(inputs, row, result);
+                } catch (ValueException why) {
+                    rows.fail(row, why);
+                    result.setNull(row);
+                }
+            }
+        }
+        return result;
     }
 
     /** The type, made nullable if any input is. */
@@ -104,25 +128,11 @@ public final class Computed extends Term {
         return needsOf(inputs);
     }
 
-    private static Term rowByRow(Schema type, List<Term> inputs, boolean strict, Row kernel) {
+    private static Term rowByRow(Schema type, List<Term> inputs, boolean strict, boolean inPlace, Row kernel) {
         VectorFactory results = VectorFactory.of(type);
         return byColumn(type, inputs, (vectors, rows) -> {
-            int count = rows.size();
-            Vector result = strict ? withNullsOf(vectors, results.create(count), count) : results.create(count);
-            boolean anyFailed = rows.anyFailed();
-            for (int row = 0; row < count; row++) {
-                if (anyFailed && rows.hasFailed(row)) {
-                    result.setNull(row);
-                } else if (!result.isNull(row)) {
-                    try {
-                        kernel.compute(vectors, row, result);
-                    } catch (ValueException why) {
-                        rows.fail(row, why);
-                        result.setNull(row);
-                    }
-                }
-            }
-            return result;
+            Vector result = results.create(rows.size(), inPlace ? ((BytesVector) vectors[0]).heap() : new Bytes());
+            return fill(strict ? withNullsOf(vectors, result, rows.size()) : result, vectors, rows, kernel);
         });
     }
 }

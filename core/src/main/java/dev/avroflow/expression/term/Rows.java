@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.batch.Vector;
 import dev.avroflow.error.ValueException;
+import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -20,27 +22,23 @@ public final class Rows {
     private final int size;
     private final @Nullable Rows parent;
     private final int[] parentRows;
-    private final ObjIntConsumer<ValueException> onFailure;
-    private final BitSet failed;
+    private final Failures failures;
     private final IdentityHashMap<Object, View> variables = new IdentityHashMap<>(4);
+
+    /** The input's rows that have failed, and the fields being computed, innermost first. */
+    private record Failures(ObjIntConsumer<ValueException> listener, BitSet rows, Deque<String> fields) {}
 
     /** Rows that report each failure once, with the number of the row. */
     public Rows(Vector input, int size, ObjIntConsumer<ValueException> onFailure) {
-        this(size, null, new int[0], onFailure, new BitSet());
+        this(size, null, new int[0], new Failures(onFailure, new BitSet(), new ArrayDeque<>()));
         variables.put(INPUT, View.of(input));
     }
 
-    private Rows(
-            int size,
-            @Nullable Rows parent,
-            int[] parentRows,
-            ObjIntConsumer<ValueException> onFailure,
-            BitSet failed) {
+    private Rows(int size, @Nullable Rows parent, int[] parentRows, Failures failures) {
         this.size = size;
         this.parent = parent;
         this.parentRows = parentRows;
-        this.onFailure = onFailure;
-        this.failed = failed;
+        this.failures = failures;
     }
 
     public int size() {
@@ -49,7 +47,7 @@ public final class Rows {
 
     /** New rows, of which row {@code i} has the variables of this one's row {@code from[i]}. */
     public Rows derive(int[] from, int count) {
-        return new Rows(count, this, from, onFailure, failed);
+        return new Rows(count, this, from, failures);
     }
 
     /** Some of these rows, given in ascending order. */
@@ -59,24 +57,29 @@ public final class Rows {
 
     /** Refuses the input row that this row derives from. */
     public void fail(int row, ValueException why) {
-        int input = inputRow(row);
-        if (!failed.get(input)) {
-            failed.set(input);
-            onFailure.accept(why, input);
+        int input = rowIn(null, row);
+        if (!failures.rows().get(input)) {
+            failures.rows().set(input);
+            failures.fields().forEach(why::inField);
+            failures.listener().accept(why, input);
         }
     }
 
-    public boolean anyFailed() {
-        return !failed.isEmpty();
-    }
-
     public boolean hasFailed(int row) {
-        return failed.get(inputRow(row));
+        return !failures.rows().isEmpty() && failures.rows().get(rowIn(null, row));
     }
 
-    /** The row of the input that this row derives from. */
-    public int inputRow(int row) {
-        return parent == null ? row : parent.inputRow(parentRows[row]);
+    /** The row that this one derives from, among rows that these derive from or, for null, in the input. */
+    public int rowIn(@Nullable Rows ancestor, int row) {
+        return parent == null || this == ancestor ? row : parent.rowIn(ancestor, parentRows[row]);
+    }
+
+    /** Evaluates a term whose failures are to name a field. */
+    Vector evaluateAs(String field, Term term) {
+        failures.fields().push(field);
+        Vector values = term.evaluate(this);
+        failures.fields().pop();
+        return values;
     }
 
     void bind(Object variable, View values) {

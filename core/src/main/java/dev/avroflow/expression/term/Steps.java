@@ -3,6 +3,7 @@ package dev.avroflow.expression.term;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.ListVector;
 import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.NullVector;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.batch.UnionVector;
 import dev.avroflow.batch.Vector;
@@ -95,10 +96,13 @@ public final class Steps {
                 : view;
     }
 
-    private static View branchOf(View view, int tag, int count) {
-        if (!(view.vector() instanceof UnionVector union)) {
+    /** The values of one branch, with gaps for the others. */
+    static View branchOf(View view, int tag, int count) {
+        if (view.vector() instanceof RecordVector) {
+            // A record that is nullable only because what holds it may be absent.
             return view;
         }
+        UnionVector union = (UnionVector) view.vector();
         int[] offsets = new int[count];
         for (int row = 0; row < count; row++) {
             int at = view.find(row);
@@ -119,7 +123,9 @@ public final class Steps {
 
         @Override
         public View view(Rows rows) {
-            return from(parent.view(rows), rows);
+            View above = parent.view(rows);
+            // What was left unread has no parts, and nothing will look at them.
+            return above.vector() instanceof NullVector ? above : from(above, rows);
         }
 
         @Override

@@ -1,0 +1,110 @@
+package dev.avroflow.expression;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.RecordVector;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.connector.Context;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.syntax.Item;
+import dev.avroflow.expression.syntax.Place;
+import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.expression.term.Chain;
+import dev.avroflow.expression.term.Rows;
+import dev.avroflow.expression.term.Steps;
+import dev.avroflow.expression.term.Term;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.avro.Schema;
+
+/** Makes new rows of each row of a batch: one, or one for each element where a {@code [*]} is used. */
+public final class Mapping {
+    private final Term record;
+    private final Chain chain;
+
+    private Mapping(Term record, Chain chain, Place place) {
+        this.record = record;
+        this.chain = chain;
+        checkNames(record.schema(), new HashMap<>(), place);
+    }
+
+    /**
+     * Rows of the items, of which there must be some.
+     *
+     * @param keepEmpty whether a record with an empty or null collection gives a row, with nulls for the element
+     */
+    public static Mapping select(List<Item> items, Schema input, Context context, boolean keepEmpty) {
+        Chain chain = new Chain(keepEmpty);
+        Binder binder = new Binder(input, context, chain);
+        Columns columns = new Columns();
+        for (Item item : items) {
+            if (item.syntax() instanceof Syntax.Star star && item.alias() == null) {
+                addAll(binder.bind(star.record()), star.place(), columns);
+            } else {
+                Term term = binder.bind(item.syntax());
+                String name = item.alias() != null ? item.alias() : new Expression(item.syntax(), term).name();
+                columns.add(name, term, term.field(), item.syntax().place());
+            }
+        }
+        return new Mapping(columns.toRecord(fields -> Schemas.withFields(input, fields)), chain, items.get(0).syntax().place());
+    }
+
+    /** The input's rows with the edits, of which there must be some. They all see the row as it was. */
+    public static Mapping edit(List<Edit> edits, Schema input, Context context, boolean keepEmpty) {
+        Chain chain = new Chain(keepEmpty);
+        return new Mapping(new Editor(new Binder(input, context, chain), input).apply(edits), chain, edits.get(0).target().place());
+    }
+
+    public Schema schema() {
+        return record.schema();
+    }
+
+    public Projection needs(Projection ofResult) {
+        return chain.needs().plus(record.needs(ofResult));
+    }
+
+    /** The new rows. A row that fails is refused once, and gives none. */
+    public Batch apply(Batch batch, Refusals refusals) {
+        Map<Integer, ValueException> failures = new TreeMap<>();
+        Rows rows = chain.expand(new Rows(batch.columns(), batch.size(), (why, row) -> failures.put(row, why)));
+        RecordVector columns = (RecordVector) record.evaluate(rows);
+        if (chain.isEmpty()) {
+            return refusals.refuseAll(batch.with(schema(), columns), failures);
+        }
+        failures.forEach((row, why) -> refusals.refuse(batch, row, why));
+        int[] from = new int[rows.size()];
+        BitSet failed = new BitSet();
+        for (int row = 0; row < from.length; row++) {
+            from[row] = rows.rowIn(null, row);
+            if (rows.hasFailed(row)) {
+                failed.set(row);
+            }
+        }
+        return batch.derive(schema(), columns, from, from.length).without(failed);
+    }
+
+    private static void addAll(Term record, Place place, Columns columns) {
+        List<Schema> branches = record.type().branches();
+        if (branches.size() != 1 || branches.get(0).getType() != Schema.Type.RECORD) {
+            throw place.error(".* stands for the fields of a record, but this is " + record.type().name() + ".");
+        }
+        for (Schema.Field field : branches.get(0).getFields()) {
+            columns.add(Names.external(field), Steps.field(record, field), field, place);
+        }
+    }
+
+    /** A schema is written with each name defined once, so two types of one name would be read back wrongly. */
+    private static void checkNames(Schema type, Map<String, Schema> seen, Place place) {
+        Schema known = Schemas.isNamed(type) ? seen.putIfAbsent(type.getFullName(), type) : null;
+        if (known == null) {
+            Editor.partsOf(type).forEach(part -> checkNames(part, seen, place));
+        } else if (!known.equals(type)) {
+            throw place.error("the result would have two different types called " + type.getFullName() + ". Rename one of them.");
+        }
+    }
+}

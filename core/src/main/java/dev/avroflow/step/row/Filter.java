@@ -1,0 +1,92 @@
+package dev.avroflow.step.row;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.Expression;
+import dev.avroflow.expression.operator.Logic;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the rows that meet all of some conditions, each of which sees only the rows that met those before it. */
+final class Filter implements Operator.Parallel, Operator.Transform {
+    /** A condition, and what to say of a row that does not meet it; null to leave it out silently. */
+    record Check(Expression condition, @Nullable String problem) {}
+
+    private final Schema schema;
+    private final List<Check> checks;
+
+    Filter(Schema schema, List<Check> checks, Setting settings) {
+        if (checks.isEmpty()) {
+            throw settings.error("give a condition.");
+        }
+        this.schema = schema;
+        this.checks = checks;
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public Projection needs(Projection downstream) {
+        Projection needs = downstream;
+        for (Check check : checks) {
+            needs = needs.plus(check.condition().needs());
+        }
+        return needs;
+    }
+
+    @Override
+    public Transform transform() {
+        return this;
+    }
+
+    @Override
+    public void apply(Batch batch, Consumer<Batch> output, Refusals refusals) {
+        Batch kept = batch;
+        Map<Integer, Runnable> refused = new TreeMap<>();
+        int[] places = null;
+        for (Check check : checks) {
+            Map<Integer, ValueException> failures = new HashMap<>();
+            int[] rows = passing(check, kept, failures);
+            int[] before = places;
+            failures.forEach((row, why) -> {
+                int place = before == null ? row : before[row];
+                refused.put(place, () -> refusals.refuse(batch, place, why));
+            });
+            places = before == null ? rows : Arrays.stream(rows).map(row -> before[row]).toArray();
+            kept = rows.length == kept.size() ? kept : kept.gather(rows, rows.length);
+        }
+        refused.values().forEach(Runnable::run);
+        if (kept.size() > 0) {
+            output.accept(kept);
+        }
+    }
+
+    private static int[] passing(Check check, Batch batch, Map<Integer, ValueException> failures) {
+        LongVector truth = (LongVector) check.condition().evaluate(batch, failures);
+        int[] rows = new int[batch.size()];
+        String problem = check.problem();
+        for (int row = 0; problem != null && row < rows.length; row++) {
+            if (truth.isNull(row) || truth.get(row) == 0) {
+                failures.putIfAbsent(row, new ValueException(null, problem, ""));
+            }
+        }
+        int count = Logic.trueRows(truth, rows.length, rows);
+        return failures.isEmpty()
+                ? Arrays.copyOf(rows, count)
+                : Arrays.stream(rows, 0, count).filter(row -> !failures.containsKey(row)).toArray();
+    }
+}

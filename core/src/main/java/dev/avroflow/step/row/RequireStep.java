@@ -1,0 +1,31 @@
+package dev.avroflow.step.row;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.expression.Expressions;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
+
+/** {@code require} refuses the rows for which a check is not true, with the check's message. */
+public final class RequireStep implements Step {
+    @Override
+    public String name() {
+        return "require";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        List<Filter.Check> checks = new ArrayList<>();
+        for (Setting item : settings.items()) {
+            Setting check = item.isMap() ? item.allowOnly("check", "message").require("check") : item;
+            Optional<Setting> message = item.isMap() ? item.find("message") : Optional.empty();
+            String problem = message.map(Setting::text).orElse("the record does not meet the check " + check.text());
+            checks.add(new Filter.Check(Expressions.condition(check, input, context.run()), problem.strip().replaceFirst("\\.$", "")));
+        }
+        return new Filter(input, checks, settings);
+    }
+}

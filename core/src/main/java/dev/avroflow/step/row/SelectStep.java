@@ -1,0 +1,25 @@
+package dev.avroflow.step.row;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.expression.Expressions;
+import dev.avroflow.expression.Mapping;
+import dev.avroflow.expression.syntax.Item;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** {@code select} makes rows of the fields and expressions that it lists. */
+public final class SelectStep implements Step {
+    @Override
+    public String name() {
+        return "select";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        List<Item> items = MappingOperator.atLeastOne(Expressions.items(MappingOperator.fieldsOf(settings)), settings);
+        return new MappingOperator(Mapping.select(items, input, context.run(), MappingOperator.keepsEmpty(settings)));
+    }
+}

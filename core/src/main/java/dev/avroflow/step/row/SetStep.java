@@ -1,0 +1,26 @@
+package dev.avroflow.step.row;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.expression.Edit;
+import dev.avroflow.expression.Mapping;
+import dev.avroflow.expression.syntax.Parser;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** {@code set} gives fields new values or adds them, at any depth, and keeps the others. */
+public final class SetStep implements Step {
+    @Override
+    public String name() {
+        return "set";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        List<Edit> edits = MappingOperator.byPath(MappingOperator.fieldsOf(settings), (target, value) ->
+                new Edit.Assign(target, Parser.expression(value.isNull() ? Setting.of("null", value.place()) : value)));
+        return new MappingOperator(Mapping.edit(edits, input, context.run(), MappingOperator.keepsEmpty(settings)));
+    }
+}
