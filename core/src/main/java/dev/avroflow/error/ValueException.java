@@ -37,6 +37,11 @@ public final class ValueException extends RuntimeException {
         return copy;
     }
 
+    /** The same refusal of a scalar, for a place where something else mends it. */
+    public ValueException withRemedy(String other) {
+        return new ValueException(value, problem, other);
+    }
+
     /** Notes that the value lies within the named field. */
     public ValueException inField(String name) {
         return prefix(name);

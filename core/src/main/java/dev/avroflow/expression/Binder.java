@@ -2,13 +2,11 @@ package dev.avroflow.expression;
 
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
-import dev.avroflow.convert.Mismatch;
 import dev.avroflow.error.Suggestions;
-import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.function.Arguments;
 import dev.avroflow.expression.function.Functions;
 import dev.avroflow.expression.operator.Casts;
 import dev.avroflow.expression.operator.Operators;
-import dev.avroflow.expression.syntax.Place;
 import dev.avroflow.expression.syntax.Sign;
 import dev.avroflow.expression.syntax.Syntax;
 import dev.avroflow.expression.term.Chain;
@@ -19,7 +17,6 @@ import dev.avroflow.expression.term.Unnest;
 import dev.avroflow.expression.type.Mistake;
 import dev.avroflow.expression.type.TypeNames;
 import dev.avroflow.expression.type.Types;
-import dev.avroflow.pipeline.file.Arguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +85,9 @@ final class Binder implements Arguments.Scope {
     private List<Term> bindAll(List<Syntax> all, boolean spreadsLists) {
         List<Term> terms = new ArrayList<>();
         for (Syntax syntax : all) {
-            Setting given = syntax instanceof Syntax.Parameter parameter ? context.parameters().get(parameter.name()) : null;
+            Setting given = syntax instanceof Syntax.Parameter parameter
+                    ? context.parameters().get(parameter.name())
+                    : null;
             if (spreadsLists && !terms.isEmpty() && given != null && given.isList()) {
                 given.items().forEach(item -> terms.add(valueOf(item)));
             } else {
@@ -102,9 +101,10 @@ final class Binder implements Arguments.Scope {
         Map<String, Setting> parameters = context.parameters();
         Setting value = parameters.get(name);
         if (value == null) {
-            throw new Mistake("there is no parameter '" + name + "'. " + (parameters.isEmpty()
-                    ? "Give it with --set " + name + "=VALUE."
-                    : Suggestions.didYouMean(name, parameters.keySet())));
+            throw new Mistake("there is no parameter '" + name + "'. "
+                    + (parameters.isEmpty()
+                            ? "Give it with --set " + name + "=VALUE."
+                            : Suggestions.didYouMean(name, parameters.keySet())));
         }
         return valueOf(value);
     }

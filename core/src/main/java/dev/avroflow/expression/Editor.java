@@ -104,7 +104,9 @@ final class Editor {
         Map<Integer, List<Pending>> byBranch = new TreeMap<>();
         for (Pending pending : edits) {
             int named = pending.next() instanceof Segment.Name name ? Paths.namedBranch(type, name) : -1;
-            int tag = pending.next() instanceof Segment.Name ? Math.max(0, named) : Paths.collectionBranch(type, pending.next());
+            int tag = pending.next() instanceof Segment.Name
+                    ? Math.max(0, named)
+                    : Paths.collectionBranch(type, pending.next());
             if (named >= 0 && pending.onward().hasArrived()) {
                 throw pending.next().place().error("this is a union's branch. Name a field.");
             }
@@ -112,13 +114,16 @@ final class Editor {
         }
         if (type.kind() != Kind.UNION) {
             List<Pending> within = requireNonNull(byBranch.get(0));
-            return !within.equals(edits) ? edit(site, within) : type.kind() == Kind.RECORD ? editRecord(site, edits) : editElements(site, edits);
+            return !within.equals(edits)
+                    ? edit(site, within)
+                    : type.kind() == Kind.RECORD ? editRecord(site, edits) : editElements(site, edits);
         }
         Term union = site.term();
         for (Map.Entry<Integer, List<Pending>> entry : byBranch.entrySet()) {
             int tag = entry.getKey();
             Variable branch = Variable.within(site.term(), type.branches().get(tag));
-            Site inside = site.at(new Reached(branch, Paths.branch(site.reached(), tag).route(), null));
+            Site inside = site.at(
+                    new Reached(branch, Paths.branch(site.reached(), tag).route(), null));
             union = Built.withBranch(union, tag, branch, edit(inside, entry.getValue()));
         }
         return union;
@@ -132,7 +137,8 @@ final class Editor {
             throw pending.place().error("the path must end in a field's name.");
         }
         Supplier<Term> value = () -> binder.bind(assign.value());
-        Term term = assign.target().segments().size() == 1 ? value.get() : binder.within(Chain.closed(site.links()), value);
+        Term term =
+                assign.target().segments().size() == 1 ? value.get() : binder.within(Chain.closed(site.links()), value);
         // Nulling a field is no reason for it to lose its type.
         return term.kind() == Kind.NULL ? Constant.nullOf(site.term().schema()) : term;
     }
@@ -147,7 +153,8 @@ final class Editor {
         Map<String, Unnest> links = new HashMap<>(site.links());
         links.put(site.reached().route(), link);
         Site element = new Site(Paths.element(site.reached(), link), links, site.isShared());
-        return Built.withElements(link, edit(element, edits.stream().map(Pending::onward).toList()));
+        return Built.withElements(
+                link, edit(element, edits.stream().map(Pending::onward).toList()));
     }
 
     private Term editRecord(Site outer, List<Pending> edits) {
@@ -158,22 +165,31 @@ final class Editor {
         List<Pending> added = new ArrayList<>();
         for (Pending pending : edits) {
             Segment.Name name = (Segment.Name) pending.next();
-            if (pending.edit() instanceof Edit.Assign && pending.onward().hasArrived() && Fields.find(record, name) == null) {
+            if (pending.edit() instanceof Edit.Assign
+                    && pending.onward().hasArrived()
+                    && Fields.find(record, name) == null) {
                 added.add(pending);
             } else {
-                existing.computeIfAbsent(Fields.require(record, name).name(), key -> new ArrayList<>()).add(pending.onward());
+                existing.computeIfAbsent(Fields.require(record, name).name(), key -> new ArrayList<>())
+                        .add(pending.onward());
             }
         }
         Columns columns = new Columns();
         for (Schema.Field field : record.getFields()) {
-            editField(site, field, existing.getOrDefault(field.name(), List.of()), columns, edits.get(0).place());
+            editField(
+                    site,
+                    field,
+                    existing.getOrDefault(field.name(), List.of()),
+                    columns,
+                    edits.get(0).place());
         }
         for (Pending pending : added) {
             Term value = replacement(site.at(new Reached(Constant.NULL, "", null)), pending, 1);
             columns.add(((Segment.Name) pending.next()).name(), value, value.field(), pending.place());
         }
         boolean keepsName = !isShared || site.reached().route().equals("$");
-        return columns.toRecord(fields -> keepsName ? Schemas.withFields(record, fields) : Schemas.record(newName(record), fields));
+        return columns.toRecord(
+                fields -> keepsName ? Schemas.withFields(record, fields) : Schemas.record(newName(record), fields));
     }
 
     private void editField(Site record, Schema.Field field, List<Pending> edits, Columns columns, Place otherwise) {
@@ -184,7 +200,9 @@ final class Editor {
         for (Pending pending : edits) {
             if (pending.hasArrived() && pending.edit() instanceof Edit.Remove) {
                 return;
-            } else if (pending.hasArrived() && pending.edit() instanceof Edit.Rename rename && name.equals(Names.external(field))) {
+            } else if (pending.hasArrived()
+                    && pending.edit() instanceof Edit.Rename rename
+                    && name.equals(Names.external(field))) {
                 name = rename.name();
                 place = pending.place();
             } else {

@@ -51,13 +51,19 @@ public final class Mapping {
                 columns.add(name, term, term.field(), item.syntax().place());
             }
         }
-        return new Mapping(columns.toRecord(fields -> Schemas.withFields(input, fields)), chain, items.get(0).syntax().place());
+        return new Mapping(
+                columns.toRecord(fields -> Schemas.withFields(input, fields)),
+                chain,
+                items.get(0).syntax().place());
     }
 
     /** The input's rows with the edits, of which there must be some. They all see the row as it was. */
     public static Mapping edit(List<Edit> edits, Schema input, Context context, boolean keepEmpty) {
         Chain chain = new Chain(keepEmpty);
-        return new Mapping(new Editor(new Binder(input, context, chain), input).apply(edits), chain, edits.get(0).target().place());
+        return new Mapping(
+                new Editor(new Binder(input, context, chain), input).apply(edits),
+                chain,
+                edits.get(0).target().place());
     }
 
     public Schema schema() {
@@ -91,7 +97,8 @@ public final class Mapping {
     private static void addAll(Term record, Place place, Columns columns) {
         List<Schema> branches = record.type().branches();
         if (branches.size() != 1 || branches.get(0).getType() != Schema.Type.RECORD) {
-            throw place.error(".* stands for the fields of a record, but this is " + record.type().name() + ".");
+            throw place.error(".* stands for the fields of a record, but this is "
+                    + record.type().name() + ".");
         }
         for (Schema.Field field : branches.get(0).getFields()) {
             columns.add(Names.external(field), Steps.field(record, field), field, place);
@@ -104,7 +111,8 @@ public final class Mapping {
         if (known == null) {
             Editor.partsOf(type).forEach(part -> checkNames(part, seen, place));
         } else if (!known.equals(type)) {
-            throw place.error("the result would have two different types called " + type.getFullName() + ". Rename one of them.");
+            throw place.error(
+                    "the result would have two different types called " + type.getFullName() + ". Rename one of them.");
         }
     }
 }

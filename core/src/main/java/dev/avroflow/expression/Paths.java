@@ -15,8 +15,6 @@ import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.schema.ValueType;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -67,7 +65,9 @@ final class Paths {
 
     private Reached follow(Syntax syntax, int mark) {
         if (syntax instanceof Syntax.Path path) {
-            boolean unwraps = Schemas.isWrapper(input.schema()) && !path.segments().isEmpty() && !(path.segments().get(0) instanceof Segment.Name);
+            boolean unwraps = Schemas.isWrapper(input.schema())
+                    && !path.segments().isEmpty()
+                    && !(path.segments().get(0) instanceof Segment.Name);
             return follow(unwraps ? field(start(), input.schema().getFields().get(0)) : start(), path.segments(), mark);
         } else if (syntax instanceof Syntax.Access access) {
             return follow(follow(access.base(), mark), access.segments(), mark);
@@ -84,7 +84,9 @@ final class Paths {
             }
             int tag = collectionBranch(reached.term().type(), segment);
             Reached collection = branch(reached, tag);
-            reached = segment instanceof Segment.Each ? each(collection, segment.place(), mark) : lookUp(collection, segment);
+            reached = segment instanceof Segment.Each
+                    ? each(collection, segment.place(), mark)
+                    : lookUp(collection, segment);
         }
         return reached;
     }
@@ -92,7 +94,9 @@ final class Paths {
     private static Reached named(Reached from, Segment.Name name) {
         ValueType type = from.term().type();
         int tag = namedBranch(type, name);
-        return tag >= 0 ? branch(from, tag) : field(from, Fields.require(type.branches().get(0), name));
+        return tag >= 0
+                ? branch(from, tag)
+                : field(from, Fields.require(type.branches().get(0), name));
     }
 
     /** The branch that a name stands for, or -1 if the type is a record and the name must be one of its fields. */
@@ -142,12 +146,15 @@ final class Paths {
     static int collectionBranch(ValueType type, Segment segment) {
         List<Schema> branches = type.branches();
         int[] tags = IntStream.range(0, branches.size())
-                .filter(tag -> branches.get(tag).getType() == Schema.Type.ARRAY || branches.get(tag).getType() == Schema.Type.MAP)
+                .filter(tag -> branches.get(tag).getType() == Schema.Type.ARRAY
+                        || branches.get(tag).getType() == Schema.Type.MAP)
                 .toArray();
         if (tags.length != 1) {
-            throw segment.place().error(tags.length == 0
-                    ? "only an array or a map takes [...], but this is " + type.name() + "."
-                    : "the union has an array and a map. Put .array or .map before the [...].");
+            throw segment.place()
+                    .error(
+                            tags.length == 0
+                                    ? "only an array or a map takes [...], but this is " + type.name() + "."
+                                    : "the union has an array and a map. Put .array or .map before the [...].");
         }
         return tags[0];
     }

@@ -10,10 +10,18 @@ import picocli.CommandLine;
 
 /** The flags that are shorthand for steps. */
 public final class StepFlags {
-    @CommandLine.Option(names = "--where", paramLabel = "CONDITION", order = 10, description = "Keep the records that meet this SQL condition: \"status = 'PAID'\".")
+    @CommandLine.Option(
+            names = "--where",
+            paramLabel = "CONDITION",
+            order = 10,
+            description = "Keep the records that meet this SQL condition: \"status = 'PAID'\".")
     List<String> where = new ArrayList<>();
 
-    @CommandLine.Option(names = "--select", paramLabel = "FIELDS", order = 11, description = "Choose and compute fields, after --where: \"at, host.name as host\".")
+    @CommandLine.Option(
+            names = "--select",
+            paramLabel = "FIELDS",
+            order = 11,
+            description = "Choose and compute fields, after --where: \"at, host.name as host\".")
     List<String> select = new ArrayList<>();
 
     @CommandLine.Option(names = "--limit", paramLabel = "N", order = 12, description = "Stop after this many records.")

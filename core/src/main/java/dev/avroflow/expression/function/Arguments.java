@@ -30,7 +30,8 @@ public final class Arguments {
         Term bind(Syntax syntax);
 
         /** The {@code [*]} that a path ends in, if it does. */
-        @Nullable Unnest linkOf(Syntax syntax);
+        @Nullable
+        Unnest linkOf(Syntax syntax);
 
         /** Plans something whose each {@code [*]} belongs to the chain. */
         Term within(Chain chain, Supplier<Term> planner);
@@ -114,7 +115,8 @@ public final class Arguments {
     /** An argument of one of the kinds, which the message calls {@code wanted}. */
     public Term ofKind(int index, String wanted, Kind... kinds) {
         if (!List.of(kinds).contains(get(index).kind())) {
-            throw error(index, String.valueOf(Coercions.expected(wanted, get(index)).getMessage()));
+            throw error(
+                    index, String.valueOf(Coercions.expected(wanted, get(index)).getMessage()));
         }
         return get(index);
     }
@@ -134,19 +136,19 @@ public final class Arguments {
     }
 
     /** The constant that a fixed text names, in any letter case and perhaps in the plural. */
-public <E extends Enum<E>> E choice(int index, Collection<E> choices) {
-    Map<String, E> byName = new LinkedHashMap<>();
-    choices.forEach(choice -> byName.put(choice.name().toLowerCase(Locale.ROOT), choice));
-    return constant(index, text -> {
-        E chosen = byName.get(text.toLowerCase(Locale.ROOT).replaceFirst("s$", ""));
-        if (chosen == null) {
-            throw new Mistake("'" + text + "' is not known here. " + Suggestions.didYouMean(text, byName.keySet()));
-        }
-        return chosen;
-    });
-}
+    public <E extends Enum<E>> E choice(int index, Collection<E> choices) {
+        Map<String, E> byName = new LinkedHashMap<>();
+        choices.forEach(choice -> byName.put(choice.name().toLowerCase(Locale.ROOT), choice));
+        return constant(index, text -> {
+            E chosen = byName.get(text.toLowerCase(Locale.ROOT).replaceFirst("s$", ""));
+            if (chosen == null) {
+                throw new Mistake("'" + text + "' is not known here. " + Suggestions.didYouMean(text, byName.keySet()));
+            }
+            return chosen;
+        });
+    }
 
-public UsageException error(int index, String message) {
+    public UsageException error(int index, String message) {
         return written.get(index).place().error(message);
     }
 

@@ -38,28 +38,44 @@ import org.apache.avro.Schema;
 /** Functions that build arrays and look into them. */
 enum ArrayFunctions implements SqlFunction {
     ARRAY("array([value, ...])", "The array of the values. Also `[a, b]`.", "array(1, 2.5)"),
-    ARRAY_CONTAINS("array_contains(array, value)", "Whether an item equals the value.", "array_contains(['a', 'b'], 'b')"),
-    ARRAY_POSITION("array_position(array, value)", "The index, from 0, of the first item that equals the value, or null.", "array_position(['a', 'b'], 'b')"),
-    ARRAY_SLICE("array_slice(array, start, length)", "At most that many items from an index, which may count back from -1.", "array_slice([1, 2, 3], -2, 5)"),
+    ARRAY_CONTAINS(
+            "array_contains(array, value)", "Whether an item equals the value.", "array_contains(['a', 'b'], 'b')"),
+    ARRAY_POSITION(
+            "array_position(array, value)",
+            "The index, from 0, of the first item that equals the value, or null.",
+            "array_position(['a', 'b'], 'b')"),
+    ARRAY_SLICE(
+            "array_slice(array, start, length)",
+            "At most that many items from an index, which may count back from -1.",
+            "array_slice([1, 2, 3], -2, 5)"),
     ARRAY_CONCAT("array_concat(array, ...)", "The items of all the arrays.", "array_concat([1], [2, 3])"),
     ARRAY_DISTINCT("array_distinct(array)", "The first of each set of equal items.", "array_distinct([2, 1, 2])"),
     ARRAY_SORT("array_sort(array)", "The items in ascending order, nulls last.", "array_sort([2, null, 1])"),
-    ARRAY_JOIN("array_join(array, separator)", "The items as text, joined, leaving out nulls.", "array_join([1, null, 2], '-')"),
+    ARRAY_JOIN(
+            "array_join(array, separator)",
+            "The items as text, joined, leaving out nulls.",
+            "array_join([1, null, 2], '-')"),
     ARRAY_MIN("array_min(array)", "The smallest item, or null if there is none.", "array_min([2, 1])"),
     ARRAY_MAX("array_max(array)", "The largest item, or null if there is none.", "array_max([2, 1])"),
-    ARRAY_SUM("array_sum(array)", "The sum of the numbers, or null if there are none.", "array_sum(each(items[*].price * items[*].quantity))");
+    ARRAY_SUM(
+            "array_sum(array)",
+            "The sum of the numbers, or null if there are none.",
+            "array_sum(each(items[*].price * items[*].quantity))");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     ArrayFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         Term array = this == ARRAY ? of(arguments.from(0)) : arguments.ofKind(0, "an array", Kind.ARRAY);
         Schema element = array.type().element();
         return switch (this) {
@@ -85,7 +101,8 @@ public Term plan(Arguments arguments) {
     /** The array of some values. */
     static Term of(List<Term> values) {
         List<Term> items = Choices.heldAlike(Coercions.unify(values));
-        Schema element = items.isEmpty() ? Schemas.NULL : Types.orNull(items.get(0).schema(), Term.anyNullable(items));
+        Schema element =
+                items.isEmpty() ? Schemas.NULL : Types.orNull(items.get(0).schema(), Term.anyNullable(items));
         Converter copier = Converters.copying(element);
         return Computed.byRowWithNulls(Schema.createArray(element), items, (inputs, row, result) -> {
             ListVector array = (ListVector) result;
@@ -107,7 +124,8 @@ public Term plan(Arguments arguments) {
             Vector items = lists.items();
             int best = -1;
             for (int at = lists.start(row); at < end(lists, row); at++) {
-                if (!items.isNull(at) && (best < 0 || Integer.signum(order.compare(items, at, items, best)) == (largest ? 1 : -1))) {
+                if (!items.isNull(at)
+                        && (best < 0 || Integer.signum(order.compare(items, at, items, best)) == (largest ? 1 : -1))) {
                     best = at;
                 }
             }
@@ -124,7 +142,7 @@ public Term plan(Arguments arguments) {
     }
 
     /** The array with each item converted. */
-static Term converted(Term array, UnaryOperator<Term> conversion) {
+    static Term converted(Term array, UnaryOperator<Term> conversion) {
         return Variable.let(array, once -> {
             Unnest link = new Unnest(once, false);
             return Built.withElements(link, conversion.apply(link.element()));
@@ -141,7 +159,8 @@ static Term converted(Term array, UnaryOperator<Term> conversion) {
                 lengths.set(row, positions.length);
             });
             int[] positions = picked.build().toArray();
-            ListVector result = new ListVector(rows.size(), ((ListVector) vectors[0]).items().gather(positions, positions.length));
+            ListVector result = new ListVector(
+                    rows.size(), ((ListVector) vectors[0]).items().gather(positions, positions.length));
             for (int row = 0, start = 0; row < rows.size(); start += result.length(row++)) {
                 result.setView(row, start, (int) lengths.get(row));
             }
@@ -160,28 +179,33 @@ static Term converted(Term array, UnaryOperator<Term> conversion) {
     private IntStream arrange(ListVector lists, int row, ValueOrder order) {
         Comparator<Integer> byValue = (a, b) -> order.compare(lists.items(), a, lists.items(), b);
         IntStream all = IntStream.range(lists.start(row), end(lists, row));
-        return this == ARRAY_SORT ? all.boxed().sorted(byValue).mapToInt(Integer::intValue) : all.filter(new TreeSet<>(byValue)::add);
+        return this == ARRAY_SORT
+                ? all.boxed().sorted(byValue).mapToInt(Integer::intValue)
+                : all.filter(new TreeSet<>(byValue)::add);
     }
 
     private Term search(Term array, Term value) {
         // Both sides take the type in which they would be compared, and then one class of vector.
-        List<Term> pair = Comparisons.comparable(List.of(Variable.of(array.type().element()), value));
+        List<Term> pair =
+                Comparisons.comparable(List.of(Variable.of(array.type().element()), value));
         Schema type = Schemas.nullable(pair.get(1).schema());
-        UnaryOperator<Term> alike = term -> Comparisons.comparable(List.of(term, Constant.nullOf(type))).get(0);
+        UnaryOperator<Term> alike = term ->
+                Comparisons.comparable(List.of(term, Constant.nullOf(type))).get(0);
         ValueOrder order = ValueOrder.of(type);
         Schema resultType = this == ARRAY_CONTAINS ? Types.BOOLEAN : Schemas.nullable(Types.INT);
-        return Computed.byRow(resultType, List.of(converted(array, alike), alike.apply(pair.get(1))), (inputs, row, result) -> {
-            ListVector lists = (ListVector) inputs[0];
-            int at = lists.start(row);
-            while (at < end(lists, row) && order.compare(lists.items(), at, inputs[1], row) != 0) {
-                at++;
-            }
-            if (at < end(lists, row)) {
-                ((LongVector) result).set(row, this == ARRAY_CONTAINS ? 1 : at - lists.start(row));
-            } else if (this == ARRAY_POSITION) {
-                result.setNull(row);
-            }
-        });
+        return Computed.byRow(
+                resultType, List.of(converted(array, alike), alike.apply(pair.get(1))), (inputs, row, result) -> {
+                    ListVector lists = (ListVector) inputs[0];
+                    int at = lists.start(row);
+                    while (at < end(lists, row) && order.compare(lists.items(), at, inputs[1], row) != 0) {
+                        at++;
+                    }
+                    if (at < end(lists, row)) {
+                        ((LongVector) result).set(row, this == ARRAY_CONTAINS ? 1 : at - lists.start(row));
+                    } else if (this == ARRAY_POSITION) {
+                        result.setNull(row);
+                    }
+                });
     }
 
     private static Term concatenate(List<Term> arrays) {
@@ -209,8 +233,16 @@ static Term converted(Term array, UnaryOperator<Term> conversion) {
     private static Term sum(Term numbers) {
         ValueType item = ValueType.of(numbers.type().element());
         Kind kind = item.kind();
-        ValueType total = ValueType.of(Schemas.nullable(kind.isFloating() ? Types.DOUBLE : kind.isInteger() ? Types.LONG
-                : kind == Kind.DECIMAL ? Types.decimal(Types.wholeDigits(item) + Types.wholeDigits(ValueType.of(Types.INT)), item.scale()) : Types.BIG_DECIMAL));
+        ValueType total = ValueType.of(Schemas.nullable(
+                kind.isFloating()
+                        ? Types.DOUBLE
+                        : kind.isInteger()
+                                ? Types.LONG
+                                : kind == Kind.DECIMAL
+                                        ? Types.decimal(
+                                                Types.wholeDigits(item) + Types.wholeDigits(ValueType.of(Types.INT)),
+                                                item.scale())
+                                        : Types.BIG_DECIMAL));
         return Computed.byRow(total.schema(), List.of(numbers), (inputs, row, result) -> {
             ListVector lists = (ListVector) inputs[0];
             Vector items = lists.items();

@@ -19,31 +19,46 @@ import java.util.List;
 
 /** Functions that take dates and times apart and move them. An instant is seen in UTC. */
 enum CalendarFunctions implements SqlFunction {
-    EXTRACT("extract(field, time)", "A field as a long: `year`, `quarter`, `month`, `week` (ISO), `day`, `hour`, `minute`, `second` (whole), `millisecond`, `microsecond` (both within the second), `dow` (Sunday is 0), `isodow` (Sunday is 7), `doy`, `isoyear` or `epoch` (whole seconds). Also `extract(field from time)`.", "extract(week from date '2026-12-01')"),
+    EXTRACT(
+            "extract(field, time)",
+            "A field as a long: `year`, `quarter`, `month`, `week` (ISO), `day`, `hour`, `minute`, `second` (whole), `millisecond`, `microsecond` (both within the second), `dow` (Sunday is 0), `isodow` (Sunday is 7), `doy`, `isoyear` or `epoch` (whole seconds). Also `extract(field from time)`.",
+            "extract(week from date '2026-12-01')"),
     YEAR("year(time)", "The year.", "year('2026-12-01')"),
     MONTH("month(time)", "The month, from 1.", "month('2026-12-01')"),
     DAY("day(time)", "The day of the month.", "day('2026-12-01')"),
     HOUR("hour(time)", "The hour.", "hour('2026-12-01T10:20:30Z')"),
     MINUTE("minute(time)", "The minute.", "minute('2026-12-01T10:20:30Z')"),
     SECOND("second(time)", "The whole second.", "second('2026-12-01T10:20:30.9Z')"),
-    DATE_TRUNC("date_trunc(unit, time)", "The start of the unit: `year`, `quarter`, `month`, `week` (from Monday), `day`, `hour`, `minute`, `second`, `millisecond` or `microsecond`.", "date_trunc('month', '2026-12-24T10:20:30Z')"),
-    DATE_ADD("date_add(unit, amount, time)", "Moved by a number of units. A day that the month lacks becomes its last.", "date_add('month', 1, date '2026-01-31')"),
-    DATE_DIFF("date_diff(unit, from, to)", "The number of whole units between two times.", "date_diff('day', date '2026-12-01', date '2026-12-24')"),
+    DATE_TRUNC(
+            "date_trunc(unit, time)",
+            "The start of the unit: `year`, `quarter`, `month`, `week` (from Monday), `day`, `hour`, `minute`, `second`, `millisecond` or `microsecond`.",
+            "date_trunc('month', '2026-12-24T10:20:30Z')"),
+    DATE_ADD(
+            "date_add(unit, amount, time)",
+            "Moved by a number of units. A day that the month lacks becomes its last.",
+            "date_add('month', 1, date '2026-01-31')"),
+    DATE_DIFF(
+            "date_diff(unit, from, to)",
+            "The number of whole units between two times.",
+            "date_diff('day', date '2026-12-01', date '2026-12-24')"),
     MAKE_DATE("make_date(year, month, day)", "The date.", "make_date(2026, 12, 1)"),
     NOW("now()", "The instant at which the run was planned; the same for all records.", "now() > '2020-01-01'"),
     CURRENT_DATE("current_date()", "The date of `now()` in UTC.", "current_date() = cast(now() as date)");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     CalendarFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         return switch (this) {
             case EXTRACT -> extract(arguments.choice(0, List.of(TimeField.values())), arguments.temporal(1));
             case YEAR, MONTH, DAY, HOUR, MINUTE, SECOND -> extract(TimeField.valueOf(name()), arguments.temporal(0));
@@ -58,7 +73,11 @@ public Term plan(Arguments arguments) {
                 yield TimeArithmetic.moved(time, arguments.whole(1), (start, amount) -> unit.add(start, (Long) amount));
             }
             case DATE_DIFF -> difference(arguments);
-            case MAKE_DATE -> Computed.byValue(Types.DATE, List.of(arguments.whole(0), arguments.whole(1), arguments.whole(2)), CalendarFunctions::makeDate);
+            case MAKE_DATE ->
+                Computed.byValue(
+                        Types.DATE,
+                        List.of(arguments.whole(0), arguments.whole(1), arguments.whole(2)),
+                        CalendarFunctions::makeDate);
             case NOW -> now(arguments);
             case CURRENT_DATE -> Casts.explicit(now(arguments), Types.DATE, false);
         };
@@ -71,14 +90,20 @@ public Term plan(Arguments arguments) {
     }
 
     private static Term now(Arguments arguments) {
-        Clock clock = arguments.scope().context().shared(Clock.class, Clock.class, () -> new Clock(Instant.ofEpochMilli(System.currentTimeMillis())));
+        Clock clock = arguments
+                .scope()
+                .context()
+                .shared(Clock.class, Clock.class, () -> new Clock(Instant.ofEpochMilli(System.currentTimeMillis())));
         return Constant.of(Types.temporal(Kind.TIMESTAMP, 6), clock.now());
     }
 
     private static Term extract(TimeField wanted, Term time) {
         TimeField field = wanted.checkedFor(time);
-        return Computed.byRow(Types.LONG, List.of(time), (inputs, row, result) ->
-                ((LongVector) result).set(row, field.of(TimeArithmetic.read(time.type(), inputs[0], row))));
+        return Computed.byRow(
+                Types.LONG,
+                List.of(time),
+                (inputs, row, result) ->
+                        ((LongVector) result).set(row, field.of(TimeArithmetic.read(time.type(), inputs[0], row))));
     }
 
     private static Term difference(Arguments arguments) {
@@ -98,9 +123,14 @@ public Term plan(Arguments arguments) {
 
     private static LocalDate makeDate(Object[] parts) {
         try {
-            return LocalDate.of(Math.toIntExact((Long) parts[0]), Math.toIntExact((Long) parts[1]), Math.toIntExact((Long) parts[2]));
+            return LocalDate.of(
+                    Math.toIntExact((Long) parts[0]), Math.toIntExact((Long) parts[1]), Math.toIntExact((Long)
+                            parts[2]));
         } catch (DateTimeException | ArithmeticException e) {
-            throw new ValueException(parts[0] + "-" + parts[1] + "-" + parts[2], "is not a date", "Mend the value, or guard the call with CASE.");
+            throw new ValueException(
+                    parts[0] + "-" + parts[1] + "-" + parts[2],
+                    "is not a date",
+                    "Mend the value, or guard the call with CASE.");
         }
     }
 }

@@ -27,24 +27,33 @@ import org.apache.avro.Schema;
 
 /** Functions that say where a value came from, and that run through collections within one record. */
 enum ElementFunctions implements SqlFunction {
-    INDEX("index(element)", "The position, from 0, of the element that a path ending in `[*]` stands for.", "each(index(items[*]))"),
+    INDEX(
+            "index(element)",
+            "The position, from 0, of the element that a path ending in `[*]` stands for.",
+            "each(index(items[*]))"),
     KEY("key(element)", "The key of a map's element.", "each(key(attributes[*]))"),
     BRANCH("branch(value)", "The name of the union's branch that holds the value, or null.", "branch(payment)"),
-    EACH("each(expression[, condition])", "The array of the expression's values for all elements, or for those that meet the condition.", "each(items[*].sku, items[*].quantity > 1)"),
+    EACH(
+            "each(expression[, condition])",
+            "The array of the expression's values for all elements, or for those that meet the condition.",
+            "each(items[*].sku, items[*].quantity > 1)"),
     EXISTS("exists(condition)", "Whether the condition is true for any element.", "exists(items[*].sku like 'B%')"),
     CARDINALITY("cardinality(collection)", "The number of elements of an array or a map.", "cardinality(items)");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     ElementFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         return switch (this) {
             case INDEX -> link(arguments).index();
             case KEY -> {
@@ -56,7 +65,9 @@ public Term plan(Arguments arguments) {
             }
             case BRANCH -> branch(arguments.get(0));
             case EACH -> each(arguments, () -> arguments.get(0), arguments.size() > 1 ? 1 : -1);
-            case EXISTS -> Comparisons.of(Sign.GREATER, cardinality(each(arguments, () -> Constant.NULL, 0)), Constant.of(Types.INT, 0));
+            case EXISTS ->
+                Comparisons.of(
+                        Sign.GREATER, cardinality(each(arguments, () -> Constant.NULL, 0)), Constant.of(Types.INT, 0));
             case CARDINALITY -> cardinality(arguments.ofKind(0, "an array or a map", Kind.ARRAY, Kind.MAP));
         };
     }
@@ -75,12 +86,18 @@ public Term plan(Arguments arguments) {
         for (int tag = 0; tag < branches.size(); tag++) {
             names.setString(tag, Names.ofBranch(branches.get(tag), branches));
         }
-        return ofShape(Types.STRING, value, (inputs, row, result) ->
-                ((BytesVector) result).set(row, names, inputs[0] instanceof UnionVector union ? union.tag(row) : 0));
+        return ofShape(
+                Types.STRING,
+                value,
+                (inputs, row, result) -> ((BytesVector) result)
+                        .set(row, names, inputs[0] instanceof UnionVector union ? union.tag(row) : 0));
     }
 
     private static Term cardinality(Term collection) {
-        return ofShape(Types.INT, collection, (inputs, row, result) -> ((LongVector) result).set(row, ((ListVector) inputs[0]).length(row)));
+        return ofShape(
+                Types.INT,
+                collection,
+                (inputs, row, result) -> ((LongVector) result).set(row, ((ListVector) inputs[0]).length(row)));
     }
 
     /** A term whose kernel looks at no field within its input, so that none has to be read. */
@@ -103,7 +120,9 @@ public Term plan(Arguments arguments) {
     private static Term each(Arguments arguments, Supplier<Term> values, int conditionAt) {
         Chain chain = new Chain(false);
         Term value = arguments.scope().within(chain, values);
-        Term condition = conditionAt < 0 ? Constant.of(Types.BOOLEAN, true) : arguments.scope().within(chain, () -> arguments.as(conditionAt, Coercions::toBoolean));
+        Term condition = conditionAt < 0
+                ? Constant.of(Types.BOOLEAN, true)
+                : arguments.scope().within(chain, () -> arguments.as(conditionAt, Coercions::toBoolean));
         if (chain.isEmpty()) {
             throw arguments.error(0, "expected an expression with a [*] in it.");
         }
@@ -112,7 +131,8 @@ public Term plan(Arguments arguments) {
             public Vector evaluate(Rows rows) {
                 Rows elements = chain.expand(rows);
                 int[] meeting = new int[elements.size()];
-                Rows chosen = elements.only(meeting, Logic.trueRows(condition.evaluate(elements), meeting.length, meeting));
+                Rows chosen =
+                        elements.only(meeting, Logic.trueRows(condition.evaluate(elements), meeting.length, meeting));
                 return Built.regroup(chosen, rows, value.evaluate(chosen));
             }
 

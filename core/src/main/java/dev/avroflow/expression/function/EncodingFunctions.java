@@ -29,48 +29,80 @@ enum EncodingFunctions implements SqlFunction {
     SHA1("sha1(value)", "The SHA-1 digest, in hex.", "left(sha1('abc'), 8)"),
     SHA256("sha256(value)", "The SHA-256 digest, in hex.", "left(sha256('abc'), 8)"),
     SHA512("sha512(value)", "The SHA-512 digest, in hex.", "left(sha512('abc'), 8)"),
-    HMAC_SHA256("hmac_sha256(value, key)", "A keyed digest in hex: a pseudonym that cannot be found by hashing guesses. Pass the key as a parameter.", "left(hmac_sha256('abc', 'key'), 8)"),
+    HMAC_SHA256(
+            "hmac_sha256(value, key)",
+            "A keyed digest in hex: a pseudonym that cannot be found by hashing guesses. Pass the key as a parameter.",
+            "left(hmac_sha256('abc', 'key'), 8)"),
     CRC32("crc32(value)", "The CRC-32, as a long.", "crc32('abc')"),
-    MASK("mask(text[, shown])", "With `*` for all characters but the last `shown`. Text that is no longer than that is masked whole.", "mask('4111111111111111', 4)"),
+    MASK(
+            "mask(text[, shown])",
+            "With `*` for all characters but the last `shown`. Text that is no longer than that is masked whole.",
+            "mask('4111111111111111', 4)"),
     TO_BASE64("to_base64(value)", "Text or bytes in base64.", "to_base64('abc')"),
-    FROM_BASE64("from_base64(text)", "The bytes that base64 stands for, in either alphabet and with any line breaks.", "cast(from_base64('YWJj') as string)"),
+    FROM_BASE64(
+            "from_base64(text)",
+            "The bytes that base64 stands for, in either alphabet and with any line breaks.",
+            "cast(from_base64('YWJj') as string)"),
     TO_HEX("to_hex(value)", "Text or bytes in hex.", "to_hex('abc')"),
     FROM_HEX("from_hex(text)", "The bytes that hex stands for.", "cast(from_hex('616263') as string)"),
     URL_ENCODE("url_encode(text)", "Encoded for a URL's query.", "url_encode('a b&é')"),
     URL_DECODE("url_decode(text)", "Decoded from a URL's query.", "url_decode('a+b%26%C3%A9')");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     EncodingFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         return switch (this) {
             case MD5 -> digest(arguments, "MD5");
             case SHA1 -> digest(arguments, "SHA-1");
             case SHA256 -> digest(arguments, "SHA-256");
             case SHA512 -> digest(arguments, "SHA-512");
             case HMAC_SHA256 -> hmac(arguments);
-            case CRC32 -> ofBytes(arguments, Types.LONG, bytes -> {
-                java.util.zip.CRC32 checksum = new java.util.zip.CRC32();
-                checksum.update(bytes);
-                return checksum.getValue();
-            });
-            case MASK -> Computed.byValue(Types.STRING, List.of(arguments.text(0), arguments.whole(1, 0)), values -> mask((String) values[0], (Long) values[1]));
+            case CRC32 ->
+                ofBytes(arguments, Types.LONG, bytes -> {
+                    java.util.zip.CRC32 checksum = new java.util.zip.CRC32();
+                    checksum.update(bytes);
+                    return checksum.getValue();
+                });
+            case MASK ->
+                Computed.byValue(
+                        Types.STRING,
+                        List.of(arguments.text(0), arguments.whole(1, 0)),
+                        values -> mask((String) values[0], (Long) values[1]));
             case TO_BASE64 -> ofBytes(arguments, Types.STRING, Base64.getEncoder()::encodeToString);
-            case FROM_BASE64 -> decode(arguments, "base64", text ->
-                    Base64.getDecoder().decode(text.replace('-', '+').replace('_', '/').replace("\r", "").replace("\n", "")));
+            case FROM_BASE64 ->
+                decode(
+                        arguments,
+                        "base64",
+                        text -> Base64.getDecoder()
+                                .decode(text.replace('-', '+')
+                                        .replace('_', '/')
+                                        .replace("\r", "")
+                                        .replace("\n", "")));
             case TO_HEX -> ofBytes(arguments, Types.STRING, HexFormat.of()::formatHex);
             case FROM_HEX -> decode(arguments, "hex", HexFormat.of()::parseHex);
-            case URL_ENCODE -> Computed.byValue(Types.STRING, arguments.texts(), values -> URLEncoder.encode((String) values[0], UTF_8));
+            case URL_ENCODE ->
+                Computed.byValue(
+                        Types.STRING, arguments.texts(), values -> URLEncoder.encode((String) values[0], UTF_8));
             // Decoding to bytes first refuses escapes that are not UTF-8, which the decoder would replace.
-            case URL_DECODE -> Casts.exact(decode(arguments, "URL encoding", text ->
-                    URLDecoder.decode(new String(text.getBytes(UTF_8), ISO_8859_1), ISO_8859_1).getBytes(ISO_8859_1)), Types.STRING);
+            case URL_DECODE ->
+                Casts.exact(
+                        decode(
+                                arguments,
+                                "URL encoding",
+                                text -> URLDecoder.decode(new String(text.getBytes(UTF_8), ISO_8859_1), ISO_8859_1)
+                                        .getBytes(ISO_8859_1)),
+                        Types.STRING);
         };
     }
 
@@ -85,7 +117,10 @@ public Term plan(Arguments arguments) {
 
     private static Term digest(Arguments arguments, String name) {
         ThreadLocal<MessageDigest> digest = perThread(() -> MessageDigest.getInstance(name));
-        return ofBytes(arguments, Types.STRING, bytes -> HexFormat.of().formatHex(digest.get().digest(bytes)));
+        return ofBytes(
+                arguments,
+                Types.STRING,
+                bytes -> HexFormat.of().formatHex(digest.get().digest(bytes)));
     }
 
     private static Term hmac(Arguments arguments) {
@@ -98,7 +133,10 @@ public Term plan(Arguments arguments) {
             keyed.init(new SecretKeySpec(key, keyed.getAlgorithm()));
             return keyed;
         });
-        return ofBytes(arguments, Types.STRING, bytes -> HexFormat.of().formatHex(mac.get().doFinal(bytes)));
+        return ofBytes(
+                arguments,
+                Types.STRING,
+                bytes -> HexFormat.of().formatHex(mac.get().doFinal(bytes)));
     }
 
     private static <T> ThreadLocal<T> perThread(Algorithm<T> algorithm) {
@@ -116,7 +154,8 @@ public Term plan(Arguments arguments) {
             try {
                 return decoder.apply((String) values[0]);
             } catch (IllegalArgumentException e) {
-                throw new ValueException(values[0], "is not valid " + encoding, "Mend the value, or guard the call with CASE.");
+                throw new ValueException(
+                        values[0], "is not valid " + encoding, "Mend the value, or guard the call with CASE.");
             }
         });
     }

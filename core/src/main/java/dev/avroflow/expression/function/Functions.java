@@ -16,8 +16,26 @@ import java.util.TreeMap;
 public final class Functions {
     /** Other dialects' names for functions that do the same. */
     public static final Map<String, String> SYNONYMS = new TreeMap<>(Map.of(
-            "ifnull", "coalesce", "ceiling", "ceil", "pow", "power", "substr", "substring", "char_length", "length",
-            "btrim", "trim", "date_part", "extract", "current_timestamp", "now", "size", "cardinality", "named_struct", "record"));
+            "ifnull",
+            "coalesce",
+            "ceiling",
+            "ceil",
+            "pow",
+            "power",
+            "substr",
+            "substring",
+            "char_length",
+            "length",
+            "btrim",
+            "trim",
+            "date_part",
+            "extract",
+            "current_timestamp",
+            "now",
+            "size",
+            "cardinality",
+            "named_struct",
+            "record"));
 
     private static final List<String> AGGREGATES = List.of("count", "sum", "avg", "min", "max");
     private static final Map<String, SqlFunction> BY_NAME = load();
@@ -45,10 +63,14 @@ public final class Functions {
     public static Term plan(Syntax.Call call, Arguments.Scope scope) {
         SqlFunction function = BY_NAME.get(call.name());
         if (function == null) {
-            throw new Mistake(AGGREGATES.contains(call.name())
-                    ? call.name() + "(...) works on many records, so it belongs in the values of an aggregate step."
-                    : "there is no function '" + call.name() + "'. " + Suggestions.didYouMean(call.name(), BY_NAME.keySet()));
-        } else if (call.distinct() || !function.manual().accepts(call.arguments().size())) {
+            throw new Mistake(
+                    AGGREGATES.contains(call.name())
+                            ? call.name()
+                                    + "(...) works on many records, so it belongs in the values of an aggregate step."
+                            : "there is no function '" + call.name() + "'. "
+                                    + Suggestions.didYouMean(call.name(), BY_NAME.keySet()));
+        } else if (call.distinct()
+                || !function.manual().accepts(call.arguments().size())) {
             throw new Mistake("the arguments do not fit " + function.manual().signature() + ".");
         }
         return function.plan(new Arguments(call.arguments(), scope));

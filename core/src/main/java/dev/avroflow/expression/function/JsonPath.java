@@ -40,7 +40,8 @@ final class JsonPath {
     }
 
     /** The value at the path: as it is written, or else a scalar's text. Of repeated keys the last counts. */
-    @Nullable String find(String json, boolean asWritten) {
+    @Nullable
+    String find(String json, boolean asWritten) {
         Found found;
         try {
             found = search(json, steps);
@@ -50,7 +51,8 @@ final class JsonPath {
         if (found == null || asWritten) {
             return found == null ? null : found.json();
         } else if (found.first().isStructStart()) {
-            throw new ValueException(found.json(), "is not a string, number or boolean", "Use json_query(...), or a longer path.");
+            throw new ValueException(
+                    found.json(), "is not a string, number or boolean", "Use json_query(...), or a longer path.");
         }
         return found.first() == JsonToken.VALUE_NULL ? null : found.text();
     }
@@ -90,7 +92,9 @@ final class JsonPath {
             int start = (int) parser.currentTokenLocation().getCharOffset();
             String text = parser.getText();
             parser.skipChildren();
-            int end = first.isStructStart() || first == JsonToken.VALUE_STRING ? (int) parser.currentLocation().getCharOffset() : start + text.length();
+            int end = first.isStructStart() || first == JsonToken.VALUE_STRING
+                    ? (int) parser.currentLocation().getCharOffset()
+                    : start + text.length();
             return new Found(json.substring(start, end), first, text);
         }
         Found found = null;

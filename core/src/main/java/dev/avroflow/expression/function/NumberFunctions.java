@@ -30,7 +30,10 @@ import java.util.stream.IntStream;
 enum NumberFunctions implements SqlFunction {
     ABS("abs(number)", "The number without its sign.", "abs(-1.50)"),
     SIGN("sign(number)", "-1, 0 or 1.", "sign(-7)"),
-    ROUND("round(number[, places])", "Rounded, with halves away from zero. Negative places round to tens, hundreds and so on.", "round(2.345, 2)"),
+    ROUND(
+            "round(number[, places])",
+            "Rounded, with halves away from zero. Negative places round to tens, hundreds and so on.",
+            "round(2.345, 2)"),
     TRUNC("trunc(number[, places])", "Rounded towards zero.", "trunc(-2.349, 2)"),
     FLOOR("floor(number[, places])", "Rounded down.", "floor(-2.5)"),
     CEIL("ceil(number[, places])", "Rounded up.", "ceil(2.1)"),
@@ -42,23 +45,30 @@ enum NumberFunctions implements SqlFunction {
     LOG10("log10(number)", "The logarithm to base 10, as a double.", "log10(1000)"),
     IS_FINITE("is_finite(number)", "False for NaN and the infinities.", "is_finite(cast('NaN' as double))");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     NumberFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         Term number = arguments.number(0);
         return switch (this) {
             case ABS -> abs(number);
-            case SIGN -> Computed.byValue(Types.INT, List.of(number), values -> values[0] instanceof BigDecimal decimal
-                    ? decimal.signum()
-                    : Math.signum(((Number) values[0]).doubleValue()));
+            case SIGN ->
+                Computed.byValue(
+                        Types.INT,
+                        List.of(number),
+                        values -> values[0] instanceof BigDecimal decimal
+                                ? decimal.signum()
+                                : Math.signum(((Number) values[0]).doubleValue()));
             case ROUND -> round(arguments, RoundingMode.HALF_UP);
             case TRUNC -> round(arguments, RoundingMode.DOWN);
             case FLOOR -> round(arguments, RoundingMode.FLOOR);
@@ -70,28 +80,46 @@ public Term plan(Arguments arguments) {
             case EXP -> onDoubles(arguments, (x, unused) -> StrictMath.exp(x));
             case LN -> onDoubles(arguments, (x, unused) -> StrictMath.log(x));
             case LOG10 -> onDoubles(arguments, (x, unused) -> StrictMath.log10(x));
-            case IS_FINITE -> Computed.byRow(Types.BOOLEAN, List.of(number), (inputs, row, result) ->
-                    ((LongVector) result).set(row, inputs[0] instanceof DoubleVector doubles && !Double.isFinite(doubles.get(row)) ? 0 : 1));
+            case IS_FINITE ->
+                Computed.byRow(
+                        Types.BOOLEAN,
+                        List.of(number),
+                        (inputs, row, result) -> ((LongVector) result)
+                                .set(
+                                        row,
+                                        inputs[0] instanceof DoubleVector doubles && !Double.isFinite(doubles.get(row))
+                                                ? 0
+                                                : 1));
         };
     }
 
     private static Term abs(Term number) {
         if (number.kind().isFloating()) {
-            return Computed.byRow(number.schema(), List.of(number), (inputs, row, result) ->
-                    ((DoubleVector) result).set(row, Math.abs(((DoubleVector) inputs[0]).get(row))));
+            return Computed.byRow(
+                    number.schema(),
+                    List.of(number),
+                    (inputs, row, result) ->
+                            ((DoubleVector) result).set(row, Math.abs(((DoubleVector) inputs[0]).get(row))));
         }
-        return Variable.let(number, value -> Choices.searched(
-                List.of(Comparisons.of(Sign.LESS, value, Constant.of(Types.INT, 0)), Arithmetic.negate(value), value)));
+        return Variable.let(
+                number,
+                value -> Choices.searched(List.of(
+                        Comparisons.of(Sign.LESS, value, Constant.of(Types.INT, 0)), Arithmetic.negate(value), value)));
     }
 
     private Term onDoubles(Arguments arguments, DoubleBinaryOperator function) {
-        List<Term> doubles = IntStream.range(0, arguments.size()).mapToObj(i -> Casts.toFloating(arguments.number(i), Types.DOUBLE)).toList();
+        List<Term> doubles = IntStream.range(0, arguments.size())
+                .mapToObj(i -> Casts.toFloating(arguments.number(i), Types.DOUBLE))
+                .toList();
         return Computed.byRow(Types.DOUBLE, doubles, (inputs, row, result) -> {
             double x = ((DoubleVector) inputs[0]).get(row);
             double y = ((DoubleVector) inputs[inputs.length - 1]).get(row);
             double value = function.applyAsDouble(x, y);
             if (!Double.isFinite(value) && Double.isFinite(x) && Double.isFinite(y)) {
-                throw new ValueException(manual.name() + "(" + x + (inputs.length > 1 ? ", " + y : "") + ")", "has no finite value", "Guard the call with CASE.");
+                throw new ValueException(
+                        manual.name() + "(" + x + (inputs.length > 1 ? ", " + y : "") + ")",
+                        "has no finite value",
+                        "Guard the call with CASE.");
             }
             ((DoubleVector) result).set(row, value);
         });
@@ -103,22 +131,31 @@ public Term plan(Arguments arguments) {
         ValueType source = number.type();
         if (source.kind().isFloating()) {
             boolean isFloat = source.kind() == Kind.FLOAT;
-            return Computed.byRow(number.schema(), List.of(number), (inputs, row, result) ->
-                    ((DoubleVector) result).set(row, round(((DoubleVector) inputs[0]).get(row), isFloat, places, mode)));
+            return Computed.byRow(
+                    number.schema(),
+                    List.of(number),
+                    (inputs, row, result) -> ((DoubleVector) result)
+                            .set(row, round(((DoubleVector) inputs[0]).get(row), isFloat, places, mode)));
         } else if (source.kind().isInteger() && places >= 0) {
             return number;
         }
         ValueType target = source.kind() == Kind.DECIMAL
-                ? ValueType.of(Types.decimal(Math.max(Types.wholeDigits(source), -places) + (places < source.scale() ? 1 : 0), Math.max(0, places)))
+                ? ValueType.of(Types.decimal(
+                        Math.max(Types.wholeDigits(source), -places) + (places < source.scale() ? 1 : 0),
+                        Math.max(0, places)))
                 : source;
-        boolean inLongs = source.kind() == Kind.DECIMAL && target.kind() == Kind.DECIMAL && places >= 0 && places <= source.scale();
+        boolean inLongs = source.kind() == Kind.DECIMAL
+                && target.kind() == Kind.DECIMAL
+                && places >= 0
+                && places <= source.scale();
         long divisor = inLongs ? Unscaled.powerOfTen(source.scale() - places) : Unscaled.TOO_LARGE;
         return Computed.byRow(target.value(), List.of(number), (inputs, row, result) -> {
             long digits = divisor == Unscaled.TOO_LARGE ? Unscaled.TOO_LARGE : Unscaled.get(inputs[0], row);
             if (digits != Unscaled.TOO_LARGE) {
                 Decimals.setUnscaled(target, (BytesVector) result, row, divide(digits, divisor, mode));
             } else {
-                BigDecimal rounded = Unscaled.toBigDecimal(source, inputs[0], row).setScale(places, mode);
+                BigDecimal rounded =
+                        Unscaled.toBigDecimal(source, inputs[0], row).setScale(places, mode);
                 Numbers.set(target, result, row, rounded.setScale(Math.max(0, places), mode));
             }
         });

@@ -22,7 +22,9 @@ public interface SqlFunction {
             String all = signature.substring(signature.indexOf('(') + 1, signature.lastIndexOf(')'));
             int optional = all.indexOf('[');
             int least = parameters(optional < 0 ? all : all.substring(0, optional));
-            return all.contains("...") ? count >= least - (optional < 0 ? 1 : 0) : count >= least && count <= parameters(all);
+            return all.contains("...")
+                    ? count >= least - (optional < 0 ? 1 : 0)
+                    : count >= least && count <= parameters(all);
         }
 
         private static int parameters(String list) {

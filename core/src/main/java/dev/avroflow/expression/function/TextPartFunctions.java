@@ -18,10 +18,22 @@ import org.apache.avro.Schema;
 enum TextPartFunctions implements SqlFunction {
     LENGTH("length(text)", "The number of characters, or of bytes in a binary value.", "length('héllo')"),
     OCTET_LENGTH("octet_length(text)", "The number of bytes.", "octet_length('héllo')"),
-    SUBSTRING("substring(text, start[, length])", "The characters from a position, counted from 1. Also `substring(text from start for length)`.", "substring('avroflow', 5, 3)"),
-    LEFT("left(text, count)", "The first characters; if the count is negative, all but the last.", "left('avroflow', 4)"),
-    RIGHT("right(text, count)", "The last characters; if the count is negative, all but the first.", "right('avroflow', 4)"),
-    TRIM("trim(text[, characters])", "Without any of the characters at its ends. The default is all white space, no-break spaces included.", "trim('  a b ')"),
+    SUBSTRING(
+            "substring(text, start[, length])",
+            "The characters from a position, counted from 1. Also `substring(text from start for length)`.",
+            "substring('avroflow', 5, 3)"),
+    LEFT(
+            "left(text, count)",
+            "The first characters; if the count is negative, all but the last.",
+            "left('avroflow', 4)"),
+    RIGHT(
+            "right(text, count)",
+            "The last characters; if the count is negative, all but the first.",
+            "right('avroflow', 4)"),
+    TRIM(
+            "trim(text[, characters])",
+            "Without any of the characters at its ends. The default is all white space, no-break spaces included.",
+            "trim('  a b ')"),
     LTRIM("ltrim(text[, characters])", "As `trim`, at the start only.", "ltrim('00420', '0')"),
     RTRIM("rtrim(text[, characters])", "As `trim`, at the end only.", "rtrim('1.500', '0')"),
     STRPOS("strpos(text, part)", "Where the part first occurs, counted from 1, or 0.", "strpos('avroflow', 'o')"),
@@ -29,34 +41,66 @@ enum TextPartFunctions implements SqlFunction {
     CONTAINS("contains(text, part)", "Whether the part occurs.", "contains('avroflow', 'of')"),
     STARTS_WITH("starts_with(text, part)", "Whether the text starts with the part.", "starts_with('avroflow', 'avro')"),
     ENDS_WITH("ends_with(text, part)", "Whether the text ends with the part.", "ends_with('avroflow', 'avro')"),
-    SPLIT("split(text, separator)", "The array of the parts between the separators. Empty text has none.", "split('a,,b', ',')"),
-    SPLIT_PART("split_part(text, separator, number)", "One part, counted from 1 or back from -1; empty if there is none.", "split_part('a.b.c', '.', -1)");
+    SPLIT(
+            "split(text, separator)",
+            "The array of the parts between the separators. Empty text has none.",
+            "split('a,,b', ',')"),
+    SPLIT_PART(
+            "split_part(text, separator, number)",
+            "One part, counted from 1 or back from -1; empty if there is none.",
+            "split_part('a.b.c', '.', -1)");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
     private final Manual manual;
 
     TextPartFunctions(String signature, String description, String example) {
- manual = new Manual(signature, description, example);
- }
+        manual = new Manual(signature, description, example);
+    }
 
-@Override
-public Manual manual() { return manual; }
+    @Override
+    public Manual manual() {
+        return manual;
+    }
 
-@Override
-public Term plan(Arguments arguments) {
+    @Override
+    public Term plan(Arguments arguments) {
         return switch (this) {
-            case LENGTH, OCTET_LENGTH -> this == OCTET_LENGTH || Types.isBinary(arguments.get(0).kind())
-                    ? measure(Types.INT, List.of(arguments.bytes(0)), (text, unused, row) -> text.length(row))
-                    : measure(Types.INT, arguments.texts(), (text, unused, row) -> characters(text, row));
-            case SUBSTRING -> Computed.byRowInPlace(Types.STRING, List.of(arguments.text(0), arguments.whole(1), arguments.whole(2, Long.MAX_VALUE)), TextPartFunctions::substring);
-            case LEFT, RIGHT -> Computed.byRowInPlace(Types.STRING, List.of(arguments.text(0), arguments.whole(1)), this::side);
+            case LENGTH, OCTET_LENGTH ->
+                this == OCTET_LENGTH || Types.isBinary(arguments.get(0).kind())
+                        ? measure(Types.INT, List.of(arguments.bytes(0)), (text, unused, row) -> text.length(row))
+                        : measure(Types.INT, arguments.texts(), (text, unused, row) -> characters(text, row));
+            case SUBSTRING ->
+                Computed.byRowInPlace(
+                        Types.STRING,
+                        List.of(arguments.text(0), arguments.whole(1), arguments.whole(2, Long.MAX_VALUE)),
+                        TextPartFunctions::substring);
+            case LEFT, RIGHT ->
+                Computed.byRowInPlace(Types.STRING, List.of(arguments.text(0), arguments.whole(1)), this::side);
             case TRIM, LTRIM, RTRIM -> Computed.byRowInPlace(Types.STRING, arguments.texts(), this::trim);
             case STRPOS -> measure(Types.INT, arguments.texts(), TextPartFunctions::position);
-            case POSITION -> measure(Types.INT, List.of(arguments.text(1), arguments.text(0)), TextPartFunctions::position);
-            case CONTAINS -> measure(Types.BOOLEAN, arguments.texts(), (text, part, row) -> Texts.contains(text, row, part, row) ? 1 : 0);
-            case STARTS_WITH -> measure(Types.BOOLEAN, arguments.texts(), (text, part, row) -> Texts.startsWith(text, row, part, row) ? 1 : 0);
-            case ENDS_WITH -> measure(Types.BOOLEAN, arguments.texts(), (text, part, row) -> Texts.endsWith(text, row, part, row) ? 1 : 0);
+            case POSITION ->
+                measure(Types.INT, List.of(arguments.text(1), arguments.text(0)), TextPartFunctions::position);
+            case CONTAINS ->
+                measure(
+                        Types.BOOLEAN,
+                        arguments.texts(),
+                        (text, part, row) -> Texts.contains(text, row, part, row) ? 1 : 0);
+            case STARTS_WITH ->
+                measure(
+                        Types.BOOLEAN,
+                        arguments.texts(),
+                        (text, part, row) -> Texts.startsWith(text, row, part, row) ? 1 : 0);
+            case ENDS_WITH ->
+                measure(
+                        Types.BOOLEAN,
+                        arguments.texts(),
+                        (text, part, row) -> Texts.endsWith(text, row, part, row) ? 1 : 0);
             case SPLIT -> split(arguments);
-            case SPLIT_PART -> Computed.byRowInPlace(Types.STRING, List.of(arguments.text(0), split(arguments), arguments.whole(2)), TextPartFunctions::part);
+            case SPLIT_PART ->
+                Computed.byRowInPlace(
+                        Types.STRING,
+                        List.of(arguments.text(0), split(arguments), arguments.whole(2)),
+                        TextPartFunctions::part);
         };
     }
 
@@ -66,8 +110,11 @@ public Term plan(Arguments arguments) {
     }
 
     private static Term measure(Schema type, List<Term> texts, Measure measure) {
-        return Computed.byRow(type, texts, (inputs, row, result) ->
-                ((LongVector) result).set(row, measure.of((BytesVector) inputs[0], (BytesVector) inputs[inputs.length - 1], row)));
+        return Computed.byRow(
+                type,
+                texts,
+                (inputs, row, result) -> ((LongVector) result)
+                        .set(row, measure.of((BytesVector) inputs[0], (BytesVector) inputs[inputs.length - 1], row)));
     }
 
     private static int characters(BytesVector text, int row) {
@@ -97,7 +144,8 @@ public Term plan(Arguments arguments) {
 
     private static void cut(BytesVector text, int row, long skipped, long kept, Vector result) {
         int start = Texts.advance(text.array(), text.start(row), Texts.end(text, row), skipped);
-        ((BytesVector) result).setView(row, start, Texts.advance(text.array(), start, Texts.end(text, row), kept) - start);
+        ((BytesVector) result)
+                .setView(row, start, Texts.advance(text.array(), start, Texts.end(text, row), kept) - start);
     }
 
     private void trim(Vector[] inputs, int row, Vector result) {
@@ -124,22 +172,29 @@ public Term plan(Arguments arguments) {
     private static boolean isTrimmed(Vector[] inputs, int row, int start, int end) {
         byte[] bytes = ((BytesVector) inputs[0]).array();
         int character = end - start == 1 ? bytes[start] : new String(bytes, start, end - start, UTF_8).codePointAt(0);
-        return inputs.length == 1 ? TextFunctions.isSpace(character) : ((BytesVector) inputs[1]).getString(row).indexOf(character) >= 0;
+        return inputs.length == 1
+                ? TextFunctions.isSpace(character)
+                : ((BytesVector) inputs[1]).getString(row).indexOf(character) >= 0;
     }
 
     private static Term split(Arguments arguments) {
-        return Computed.byRowInPlace(Schema.createArray(Types.STRING), List.of(arguments.text(0), arguments.text(1)), (inputs, row, result) -> {
-            BytesVector text = (BytesVector) inputs[0];
-            BytesVector separator = (BytesVector) inputs[1];
-            ListVector parts = (ListVector) result;
-            int end = Texts.end(text, row);
-            for (int start = text.start(row); text.length(row) > 0 && start >= 0; ) {
-                int next = separator.length(row) == 0 ? -1 : Texts.indexOf(text.array(), start, end, separator, row);
-                int item = parts.extend(row, 1);
-                ((BytesVector) parts.items()).setView(item, start, (next < 0 ? end : next) - start);
-                start = next < 0 ? -1 : next + separator.length(row);
-            }
-        });
+        return Computed.byRowInPlace(
+                Schema.createArray(Types.STRING),
+                List.of(arguments.text(0), arguments.text(1)),
+                (inputs, row, result) -> {
+                    BytesVector text = (BytesVector) inputs[0];
+                    BytesVector separator = (BytesVector) inputs[1];
+                    ListVector parts = (ListVector) result;
+                    int end = Texts.end(text, row);
+                    for (int start = text.start(row); text.length(row) > 0 && start >= 0; ) {
+                        int next = separator.length(row) == 0
+                                ? -1
+                                : Texts.indexOf(text.array(), start, end, separator, row);
+                        int item = parts.extend(row, 1);
+                        ((BytesVector) parts.items()).setView(item, start, (next < 0 ? end : next) - start);
+                        start = next < 0 ? -1 : next + separator.length(row);
+                    }
+                });
     }
 
     private static void part(Vector[] inputs, int row, Vector result) {

@@ -37,7 +37,9 @@ enum TimeField {
 
     /** This field, unless it is one of the calendar and the term is a time of day. */
     TimeField checkedFor(Term time) {
-        if (time.kind() == Kind.TIME && this != EPOCH && !EnumSet.range(HOUR, MICROSECOND).contains(this)) {
+        if (time.kind() == Kind.TIME
+                && this != EPOCH
+                && !EnumSet.range(HOUR, MICROSECOND).contains(this)) {
             throw new Mistake("a time of day has no " + name().toLowerCase(Locale.ROOT) + ".");
         }
         return this;

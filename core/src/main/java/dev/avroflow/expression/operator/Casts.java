@@ -3,6 +3,8 @@ package dev.avroflow.expression.operator;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.DoubleVector;
 import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.bytes.Bytes;
 import dev.avroflow.convert.Converter;
 import dev.avroflow.convert.Converters;
 import dev.avroflow.convert.Rules;
@@ -51,11 +53,11 @@ public final class Casts {
     /** CAST, or TRY_CAST if {@code lenient}. It also rounds to a float or double, and takes a timestamp's date or time. */
     public static Term explicit(Term term, Schema type, boolean lenient) {
         ValueType target = ValueType.of(type);
-        Converter lossy = lossy(term.type(), target);
+        Converter special = onRequest(term.type(), target);
         if (!lenient || term.kind() == Kind.NULL) {
-            return lossy == null ? Coercions.to(term, type) : converted(term, type, lossy);
+            return special == null ? Coercions.to(term, type) : converted(term, type, special);
         }
-        Converter converter = lossy == null ? converter(term.type(), ValueType.of(Schemas.nullable(type))) : lossy;
+        Converter converter = special == null ? converter(term.type(), ValueType.of(Schemas.nullable(type))) : special;
         return Computed.byRow(Schemas.nullable(type), List.of(term), (inputs, row, result) -> {
             try {
                 converter.convert(inputs[0], row, result, row);
@@ -92,10 +94,9 @@ public final class Casts {
         Kind to = target.kind();
         if (to == Kind.DECIMAL && Unscaled.canHold(source) && source.scale() <= target.scale()) {
             return rescaling(source, target);
-        } else if (from.isText() && (to == Kind.TIMESTAMP || to == Kind.LOCAL_TIMESTAMP || to == Kind.DURATION)) {
+        } else if (from.isText() && (to.isTemporal() || to == Kind.DURATION)) {
             return TimeCasts.fromText(target);
-        } else if (from.isText() && to == Kind.UUID_STRING) {
-            return TimeCasts.through(source, uuid(), target);
+
         } else if (from == Kind.DATE && (to == Kind.TIMESTAMP || to == Kind.LOCAL_TIMESTAMP)) {
             return TimeCasts.startOfDay(target);
         }
@@ -103,13 +104,24 @@ public final class Casts {
                 Types.orNull(source.schema(), source.nullable() && from == Kind.UNION), target.schema(), Rules.CAST);
     }
 
-    private static Schema uuid() {
-        return LogicalTypes.uuid().addToSchema(Schema.createFixed("uuid", null, "avroflow", 16));
+    /** Checks that text is a UUID, and spells it in lower case. */
+    private static Converter toUuid() {
+        Schema binary = LogicalTypes.uuid().addToSchema(Schema.createFixed("Uuid", null, null, 16));
+        Converter parse = Converters.between(Types.STRING, binary, Rules.CAST);
+        Converter spell = Converters.between(binary, Types.STRING, Rules.CAST);
+        return (from, row, to, toRow) -> {
+            Vector uuid = new BytesVector(1, new Bytes());
+            parse.convert(from, row, uuid, 0);
+            spell.convert(uuid, 0, to, toRow);
+        };
     }
 
-    private static @Nullable Converter lossy(ValueType source, ValueType target) {
+    /** The conversions that only a cast makes, or null where the pair is not one of them. */
+    private static @Nullable Converter onRequest(ValueType source, ValueType target) {
         if (source.kind().isNumber() && target.kind().isFloating()) {
             return nearest(source, target);
+        } else if (source.kind().isText() && target.kind() == Kind.UUID_STRING) {
+            return toUuid();
         }
         boolean stamped = source.kind() == Kind.TIMESTAMP || source.kind() == Kind.LOCAL_TIMESTAMP;
         return stamped && target.kind().isTemporal() && target.kind() != source.kind()

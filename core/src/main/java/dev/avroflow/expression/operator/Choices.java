@@ -126,7 +126,7 @@ public final class Choices extends Term {
         Converter copier = copiers.get(choice);
         boolean takesNull = conditions != null || choice == results.size() - 1;
         for (int i = 0; i < rows.size(); i++) {
-            boolean failed =  rows.hasFailed(i);
+            boolean failed = rows.hasFailed(i);
             settled[places[i]] = failed || takesNull || !values.isNull(i);
             try {
                 if (!failed && !values.isNull(i)) {

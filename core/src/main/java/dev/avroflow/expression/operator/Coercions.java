@@ -60,7 +60,8 @@ public final class Coercions {
         } else if (term.kind().isTemporal()) {
             return term;
         }
-        boolean isDate = Constant.isUntyped(term) && ((Constant) term).value().toString().length() == TimeCasts.DATE_LENGTH;
+        boolean isDate =
+                Constant.isUntyped(term) && ((Constant) term).value().toString().length() == "yyyy-MM-dd".length();
         return require(term, false, isDate ? Types.DATE : Types.temporal(Kind.TIMESTAMP, 6), "a date or a time");
     }
 
@@ -72,7 +73,8 @@ public final class Coercions {
     /** Any scalar as it is spelled in CSV. */
     public static Term spelled(Term term) {
         if (term.kind().isNested() && term.kind() != Kind.UNION) {
-            throw new Mistake("expected a single value, but found " + term.type().name() + ". Convert it with to_json(...).");
+            throw new Mistake(
+                    "expected a single value, but found " + term.type().name() + ". Convert it with to_json(...).");
         }
         return to(term, Types.STRING);
     }

@@ -73,8 +73,8 @@ public final class Comparisons {
     public static Term in(List<Term> operands) {
         List<Term> candidates = operands.subList(1, operands.size());
         if (candidates.isEmpty()) {
-return Constant.of(Types.BOOLEAN, false);
-} else if (candidates.size() > LONGEST_UNSORTED && candidates.stream().allMatch(Constant.class::isInstance)) {
+            return Constant.of(Types.BOOLEAN, false);
+        } else if (candidates.size() > LONGEST_UNSORTED && candidates.stream().allMatch(Constant.class::isInstance)) {
             List<Term> unified = comparable(operands);
             if (unified.stream().skip(1).allMatch(Constant.class::isInstance)
                     && !unified.get(0).kind().isNested()) {

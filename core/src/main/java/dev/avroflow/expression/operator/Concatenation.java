@@ -18,20 +18,24 @@ public final class Concatenation {
     static Term strict(List<Term> operands) {
         boolean binary = operands.stream().allMatch(operand -> Types.isBinary(operand.kind()));
         List<Term> parts = binary ? operands : spelled(operands);
-        return Computed.byRow(binary ? Types.BYTES : Types.STRING, parts, (inputs, row, result) -> join(null, inputs, 0, row, result));
+        return Computed.byRow(
+                binary ? Types.BYTES : Types.STRING,
+                parts,
+                (inputs, row, result) -> join(null, inputs, 0, row, result));
     }
 
     /** The values that are not null, with the separator between them. */
     public static Term separated(Term separator, List<Term> values) {
         List<Term> parts = new ArrayList<>(List.of(separator));
         parts.addAll(spelled(values));
-        return Computed.byRowWithNulls(Types.orNull(Types.STRING, separator.nullable()), parts, (inputs, row, result) -> {
-            if (inputs[0].isNull(row)) {
-                result.setNull(row);
-            } else {
-                join((BytesVector) inputs[0], inputs, 1, row, result);
-            }
-        });
+        return Computed.byRowWithNulls(
+                Types.orNull(Types.STRING, separator.nullable()), parts, (inputs, row, result) -> {
+                    if (inputs[0].isNull(row)) {
+                        result.setNull(row);
+                    } else {
+                        join((BytesVector) inputs[0], inputs, 1, row, result);
+                    }
+                });
     }
 
     private static List<Term> spelled(List<Term> values) {

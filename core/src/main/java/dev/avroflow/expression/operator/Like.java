@@ -31,8 +31,11 @@ final class Like {
         Term pattern = Coercions.toText(operands.get(1));
         int escape = operands.size() > 2 ? escapeOf(operands.get(2)) : '\\';
         if (!(pattern instanceof Constant constant) || constant.isNull()) {
-            return Computed.byValue(Types.BOOLEAN, List.of(text, pattern), values ->
-                    compile(parse((String) values[1], escape), anyCase).matches((String) values[0]));
+            return Computed.byValue(
+                    Types.BOOLEAN,
+                    List.of(text, pattern),
+                    values ->
+                            compile(parse((String) values[1], escape), anyCase).matches((String) values[0]));
         }
         int[] parts = parse((String) constant.value(), escape);
         int from = parts.length > 0 && parts[0] == ANY_RUN ? 1 : 0;
@@ -41,10 +44,16 @@ final class Like {
             Pattern compiled = compile(parts, anyCase);
             return Computed.byValue(Types.BOOLEAN, List.of(text), values -> compiled.matches((String) values[0]));
         }
-        BytesVector part = (BytesVector) Constant.of(Types.STRING, new String(parts, from, to - from)).vector();
-        PartTest test = to < parts.length ? (from > 0 ? Texts::contains : Texts::startsWith) : (from > 0 ? Texts::endsWith : Texts::equal);
-        return Computed.byRow(Types.BOOLEAN, List.of(text), (inputs, row, result) ->
-                ((LongVector) result).set(row, test.holds((BytesVector) inputs[0], row, part, 0) ? 1 : 0));
+        BytesVector part = (BytesVector)
+                Constant.of(Types.STRING, new String(parts, from, to - from)).vector();
+        PartTest test = to < parts.length
+                ? (from > 0 ? Texts::contains : Texts::startsWith)
+                : (from > 0 ? Texts::endsWith : Texts::equal);
+        return Computed.byRow(
+                Types.BOOLEAN,
+                List.of(text),
+                (inputs, row, result) ->
+                        ((LongVector) result).set(row, test.holds((BytesVector) inputs[0], row, part, 0) ? 1 : 0));
     }
 
     /** The escape character, or one that cannot occur if it is empty. */
@@ -60,7 +69,8 @@ final class Like {
 
     private static int[] parse(String pattern, int escape) {
         if (pattern.length() > Regexes.LONGEST) {
-            throw new ValueException(pattern, "is longer than " + Regexes.LONGEST + " characters", "Use a shorter pattern.");
+            throw new ValueException(
+                    pattern, "is longer than " + Regexes.LONGEST + " characters", "Use a shorter pattern.");
         }
         int[] parts = pattern.codePoints().toArray();
         int count = 0;

@@ -2,7 +2,6 @@ package dev.avroflow.expression.operator;
 
 import dev.avroflow.expression.syntax.Sign;
 import dev.avroflow.expression.term.Term;
-import dev.avroflow.expression.type.Mistake;
 import java.util.List;
 
 /** Plans each {@link Sign}. */
@@ -22,9 +21,10 @@ public final class Operators {
             case BETWEEN -> Comparisons.between(first, operands.get(1), operands.get(2));
             case LIKE, ILIKE -> Like.of(operands, sign == Sign.ILIKE);
             case CONCATENATE -> Concatenation.strict(operands);
-            case ADD, SUBTRACT -> TimeArithmetic.appliesTo(first) || TimeArithmetic.appliesTo(operands.get(1))
-                    ? TimeArithmetic.of(sign, first, operands.get(1))
-                    : Arithmetic.of(sign, first, operands.get(1));
+            case ADD, SUBTRACT ->
+                TimeArithmetic.appliesTo(first) || TimeArithmetic.appliesTo(operands.get(1))
+                        ? TimeArithmetic.of(sign, first, operands.get(1))
+                        : Arithmetic.of(sign, first, operands.get(1));
             case MULTIPLY, DIVIDE, REMAINDER -> Arithmetic.of(sign, first, operands.get(1));
             case NEGATE -> Arithmetic.negate(first);
             case CASE -> Choices.searched(operands);

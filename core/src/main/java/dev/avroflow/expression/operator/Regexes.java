@@ -11,13 +11,15 @@ public final class Regexes {
     /** The most characters of a pattern, with its counted repetitions written out. */
     static final int LONGEST = 5_000;
 
-    private static final Pattern TOKEN = Pattern.compile("(?s)\\{(?:\\d+,)?(\\d{1,4}),?\\}|\\\\[xp]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\\\.|[^\\]])*\\]|.");
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?s)\\{(?:\\d+,)?(\\d{1,4}),?\\}|\\\\[xp]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\\\.|[^\\]])*\\]|.");
 
     private Regexes() {}
 
     public static Pattern compile(String pattern) {
         if (pattern.length() > LONGEST || writtenOut(pattern) > LONGEST) {
-            throw new Mistake("with its repetitions written out, the pattern is longer than " + LONGEST + " characters.");
+            throw new Mistake(
+                    "with its repetitions written out, the pattern is longer than " + LONGEST + " characters.");
         }
         try {
             return Pattern.compile(pattern);

@@ -27,7 +27,6 @@ import java.util.function.BiFunction;
 
 /** {@code +} and {@code -} on dates and times. An instant moves by the calendar of UTC. */
 public final class TimeArithmetic {
-    
 
     private TimeArithmetic() {}
 
@@ -43,15 +42,24 @@ public final class TimeArithmetic {
         if (other.kind() == Kind.DURATION) {
             return moved(time, other, (start, amount) -> {
                 Interval by = (Interval) amount;
-                return start.plusMonths(direction * by.months()).plusDays(direction * by.days()).plus(direction * by.millis(), ChronoUnit.MILLIS);
+                return start.plusMonths(direction * by.months())
+                        .plusDays(direction * by.days())
+                        .plus(direction * by.millis(), ChronoUnit.MILLIS);
             });
         } else if (time.kind() == Kind.DATE && (other.kind().isInteger() || other.kind() == Kind.NULL)) {
-            return moved(time, Coercions.toLong(other), (start, days) -> start.plusDays(Math.multiplyExact(direction, (long) days)));
+            return moved(
+                    time,
+                    Coercions.toLong(other),
+                    (start, days) -> start.plusDays(Math.multiplyExact(direction, (long) days)));
         } else if (time.kind() == Kind.DATE && other.kind() == Kind.DATE && sign == Sign.SUBTRACT) {
-            return Computed.byValue(Types.INT, List.of(time, other), dates -> ChronoUnit.DAYS.between((LocalDate) dates[1], (LocalDate) dates[0]));
+            return Computed.byValue(
+                    Types.INT,
+                    List.of(time, other),
+                    dates -> ChronoUnit.DAYS.between((LocalDate) dates[1], (LocalDate) dates[0]));
         }
-        throw new Mistake(left.type().name() + " " + sign.spelling() + " " + right.type().name()
-                + " has no meaning. Add an interval such as interval '2 hours', or use date_add or date_diff.");
+        throw new Mistake(
+                left.type().name() + " " + sign.spelling() + " " + right.type().name()
+                        + " has no meaning. Add an interval such as interval '2 hours', or use date_add or date_diff.");
     }
 
     /** A date, time or timestamp that a function moves by the value of another term. */
@@ -62,7 +70,10 @@ public final class TimeArithmetic {
             try {
                 write(type, result, row, move.apply(start, JavaValues.get(amount.type(), inputs[1], row)));
             } catch (DateTimeException | ArithmeticException e) {
-                throw new ValueException(ScalarText.of(type, inputs[0], row), "is moved outside the range of " + type.name(), "Move it by less.");
+                throw new ValueException(
+                        ScalarText.of(type, inputs[0], row),
+                        "is moved outside the range of " + type.name(),
+                        "Move it by less.");
             }
         });
     }
@@ -70,13 +81,16 @@ public final class TimeArithmetic {
     /** Any temporal value on one scale: an instant in UTC, a date at its start, a time on the first day of 1970. */
     public static LocalDateTime read(ValueType type, Vector vector, int row) {
         long units = ((LongVector) vector).get(row);
-        return type.kind() == Kind.DATE ? LocalDate.ofEpochDay(units).atStartOfDay() : Times.toLocalDateTime(type, units);
+        return type.kind() == Kind.DATE
+                ? LocalDate.ofEpochDay(units).atStartOfDay()
+                : Times.toLocalDateTime(type, units);
     }
 
     /** Undoes {@link #read}, exactly or not at all. A time of day wraps around at midnight. */
     public static void write(ValueType type, Vector vector, int row, LocalDateTime time) {
         if (type.kind() == Kind.DATE && !time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            throw new ValueException(time, "has a time of day, which a date would lose", "Cast the date to a timestamp first.");
+            throw new ValueException(
+                    time, "has a time of day, which a date would lose", "Cast the date to a timestamp first.");
         }
         long units = type.kind() == Kind.DATE
                 ? Times.toDays(time.toLocalDate())

@@ -2,8 +2,6 @@ package dev.avroflow.expression.operator;
 
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.LongVector;
-import dev.avroflow.batch.Vector;
-import dev.avroflow.batch.VectorFactory;
 import dev.avroflow.convert.Converter;
 import dev.avroflow.convert.Converters;
 import dev.avroflow.convert.Rules;
@@ -14,40 +12,34 @@ import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Interval;
 import dev.avroflow.value.JavaValues;
 import dev.avroflow.value.Numbers;
-import dev.avroflow.value.ScalarParser;
-import dev.avroflow.value.ScalarParsers;
 import dev.avroflow.value.Times;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.avro.Schema;
 
 /** The casts of dates and times that take UTC for granted. */
 final class TimeCasts {
-    static final int DATE_LENGTH = "2026-12-01".length();
+
     private static final Pattern AMOUNT =
             Pattern.compile("(?i)\\G\\s*(\\d{1,9})\\s*(year|month|week|day|hour|minute|second|millisecond)s?\\s*");
 
     private TimeCasts() {}
 
-    /** Reads a timestamp that may lack its offset or its time of day, or a duration that may be in words. */
+    /** Reads a date or time in ISO 8601, or a duration that may also be in words. */
     static Converter fromText(ValueType target) {
         if (target.kind() == Kind.DURATION) {
             return (from, row, to, toRow) ->
                     JavaValues.set(target, to, toRow, interval(((BytesVector) from).getString(row)));
         }
-        ScalarParser whole = ScalarParsers.of(target);
-        ScalarParser local = ScalarParsers.of(ValueType.of(Types.temporal(Kind.LOCAL_TIMESTAMP, target.scale())));
-        Converter day = through(ValueType.of(Types.STRING), Types.DATE, startOfDay(target));
+        Converter iso = Converters.between(Types.STRING, target.schema(), Rules.CAST);
         return (from, row, to, toRow) -> {
-            BytesVector text = (BytesVector) from;
-            if (text.length(row) == DATE_LENGTH) {
-                day.convert(from, row, to, toRow);
-            } else {
-                (hasOffset(text, row) ? whole : local)
-                        .parse(text.array(), text.start(row), text.length(row), to, toRow);
+            try {
+                iso.convert(from, row, to, toRow);
+            } catch (ValueException refusal) {
+                throw refusal.withRemedy(
+                        "Write it in ISO 8601 and no finer than the type, or use parse_date, parse_time or parse_timestamp.");
             }
         };
     }
@@ -78,31 +70,6 @@ final class TimeCasts {
                                     ? Times.toUnits(target, time.toLocalTime())
                                     : Times.toUnits(target, time));
         };
-    }
-
-    static Converter through(ValueType source, Schema middle, ValueType target) {
-        return through(source, middle, Converters.between(middle, target.schema(), Rules.CAST));
-    }
-
-    private static Converter through(ValueType source, Schema middle, Converter second) {
-        Converter first = Converters.between(source.value(), middle, Rules.CAST);
-        VectorFactory between = VectorFactory.of(middle);
-        return (from, row, to, toRow) -> {
-            Vector value = between.create(1);
-            first.convert(from, row, value, 0);
-            second.convert(value, 0, to, toRow);
-        };
-    }
-
-    private static boolean hasOffset(BytesVector text, int row) {
-        byte[] bytes = text.array();
-        for (int at = text.start(row) + text.length(row) - 1; at > text.start(row) + DATE_LENGTH; at--) {
-            if (bytes[at] == ':' || bytes[at] == '.' || (bytes[at] >= '0' && bytes[at] <= '9')) {
-                continue;
-            }
-            return bytes[at] != 'T' && bytes[at] != ' ';
-        }
-        return false;
     }
 
     private static Interval interval(String text) {

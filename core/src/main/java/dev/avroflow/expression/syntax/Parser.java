@@ -48,26 +48,28 @@ public final class Parser {
     }
 
     /** A field to change: a path, or a name such as {@code Unit price}, which needs no quotes as it stands alone. */
-public static Syntax.Path target(Setting text) {
-    return text.text().matches("[^.\\[\"`$]+")
-        ? new Syntax.Path(new Place(text, 0), List.of(new Segment.Name(new Place(text, 0), text.text().strip(), false)))
-        : path(text);
-}
-
-/** One {@link #target}, or paths with commas between them. */
-public static List<Syntax.Path> targets(Setting text) {
-    if (!text.text().contains(",")) {
-        return List.of(target(text));
+    public static Syntax.Path target(Setting text) {
+        return text.text().matches("[^.\\[\"`$]+")
+                ? new Syntax.Path(
+                        new Place(text, 0),
+                        List.of(new Segment.Name(new Place(text, 0), text.text().strip(), false)))
+                : path(text);
     }
-    Parser parser = new Parser(text);
-    List<Syntax.Path> paths = new ArrayList<>();
-    do {
-        paths.add(parser.operands.path());
-    } while (parser.tokens.take(","));
-    return parser.finish(paths, "a comma");
-}
 
-/** Expressions with commas between them, each with an optional {@code AS name}. */
+    /** One {@link #target}, or paths with commas between them. */
+    public static List<Syntax.Path> targets(Setting text) {
+        if (!text.text().contains(",")) {
+            return List.of(target(text));
+        }
+        Parser parser = new Parser(text);
+        List<Syntax.Path> paths = new ArrayList<>();
+        do {
+            paths.add(parser.operands.path());
+        } while (parser.tokens.take(","));
+        return parser.finish(paths, "a comma");
+    }
+
+    /** Expressions with commas between them, each with an optional {@code AS name}. */
     public static List<Item> items(Setting text) {
         Parser parser = new Parser(text);
         List<Item> items = new ArrayList<>();

@@ -57,7 +57,9 @@ public final class Built {
             public Vector evaluate(Rows rows) {
                 UnionVector old = (UnionVector) union.evaluate(rows);
                 int[] offsets = old.offsetsIn(tag, rows.size());
-                int[] having = IntStream.range(0, rows.size()).filter(row -> offsets[row] >= 0).toArray();
+                int[] having = IntStream.range(0, rows.size())
+                        .filter(row -> offsets[row] >= 0)
+                        .toArray();
                 Rows within = rows.derive(having, having.length);
                 branch.bind(within, new View(old.branch(tag), offsets, false).select(having, having.length));
                 Vector[] branches = new Vector[branchCount];
@@ -83,13 +85,22 @@ public final class Built {
         boolean isMap = collection.kind() == Kind.MAP;
         Schema type = isMap ? Schema.createMap(changed.schema()) : Schema.createArray(changed.schema());
         type.addAllProps(collection.type().value());
-        List<Schema> branches = collection.schema().isUnion() ? collection.schema().getTypes() : List.of();
-        return new Term(branches.isEmpty() ? type : Schema.createUnion(branches.stream().map(branch -> branch.isNullable() ? branch : type).toList())) {
+        List<Schema> branches =
+                collection.schema().isUnion() ? collection.schema().getTypes() : List.of();
+        return new Term(
+                branches.isEmpty()
+                        ? type
+                        : Schema.createUnion(branches.stream()
+                                .map(branch -> branch.isNullable() ? branch : type)
+                                .toList())) {
             @Override
             public Vector evaluate(Rows rows) {
                 Rows elements = link.expand(rows);
                 Vector values = changed.evaluate(elements);
-                ListVector lists = regroup(elements, rows, isMap ? new RecordVector(elements.size(), link.key().evaluate(elements), values) : values);
+                ListVector lists = regroup(
+                        elements,
+                        rows,
+                        isMap ? new RecordVector(elements.size(), link.key().evaluate(elements), values) : values);
                 return Computed.withNullsOf(new Vector[] {collection.evaluate(rows)}, lists, rows.size());
             }
 

@@ -24,6 +24,7 @@ public final class DropStep implements Step {
         for (Setting item : settings.items()) {
             Parser.targets(item).forEach(target -> edits.add(new Edit.Remove(target)));
         }
-        return new MappingOperator(Mapping.edit(MappingOperator.atLeastOne(edits, settings), input, context.run(), false));
+        return new MappingOperator(
+                Mapping.edit(MappingOperator.atLeastOne(edits, settings), input, context.run(), false));
     }
 }

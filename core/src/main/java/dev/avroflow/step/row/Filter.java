@@ -66,7 +66,9 @@ final class Filter implements Operator.Parallel, Operator.Transform {
                 int place = before == null ? row : before[row];
                 refused.put(place, () -> refusals.refuse(batch, place, why));
             });
-            places = before == null ? rows : Arrays.stream(rows).map(row -> before[row]).toArray();
+            places = before == null
+                    ? rows
+                    : Arrays.stream(rows).map(row -> before[row]).toArray();
             kept = rows.length == kept.size() ? kept : kept.gather(rows, rows.length);
         }
         refused.values().forEach(Runnable::run);
@@ -87,6 +89,8 @@ final class Filter implements Operator.Parallel, Operator.Transform {
         int count = Logic.trueRows(truth, rows.length, rows);
         return failures.isEmpty()
                 ? Arrays.copyOf(rows, count)
-                : Arrays.stream(rows, 0, count).filter(row -> !failures.containsKey(row)).toArray();
+                : Arrays.stream(rows, 0, count)
+                        .filter(row -> !failures.containsKey(row))
+                        .toArray();
     }
 }

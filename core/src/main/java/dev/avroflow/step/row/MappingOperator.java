@@ -34,7 +34,8 @@ final class MappingOperator implements Operator.Parallel, Operator.Transform {
     }
 
     static boolean keepsEmpty(Setting settings) {
-        return hasOptions(settings) && settings.find(KEEP_EMPTY).map(Setting::flag).orElse(false);
+        return hasOptions(settings)
+                && settings.find(KEEP_EMPTY).map(Setting::flag).orElse(false);
     }
 
     static <T> List<T> atLeastOne(List<T> entries, Setting settings) {
@@ -48,14 +49,17 @@ final class MappingOperator implements Operator.Parallel, Operator.Transform {
     static <T> List<T> byPath(Setting settings, BiFunction<Syntax.Path, Setting, T> entry) {
         List<T> all = new ArrayList<>();
         for (Setting map : settings.items()) {
-            map.entries().forEach((key, value) -> all.add(entry.apply(Parser.target(Setting.of(key, value.place())), value)));
+            map.entries()
+                    .forEach((key, value) ->
+                            all.add(entry.apply(Parser.target(Setting.of(key, value.place())), value)));
         }
         return atLeastOne(all, settings);
     }
 
     private static boolean hasOptions(Setting settings) {
         Setting fields = settings.isMap() ? settings.entries().get(FIELDS) : null;
-        return fields != null && (fields.isMap() || fields.isList() || settings.entries().containsKey(KEEP_EMPTY));
+        return fields != null
+                && (fields.isMap() || fields.isList() || settings.entries().containsKey(KEEP_EMPTY));
     }
 
     @Override

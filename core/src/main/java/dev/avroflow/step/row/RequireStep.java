@@ -24,7 +24,9 @@ public final class RequireStep implements Step {
             Setting check = item.isMap() ? item.allowOnly("check", "message").require("check") : item;
             Optional<Setting> message = item.isMap() ? item.find("message") : Optional.empty();
             String problem = message.map(Setting::text).orElse("the record does not meet the check " + check.text());
-            checks.add(new Filter.Check(Expressions.condition(check, input, context.run()), problem.strip().replaceFirst("\\.$", "")));
+            checks.add(new Filter.Check(
+                    Expressions.condition(check, input, context.run()),
+                    problem.strip().replaceFirst("\\.$", "")));
         }
         return new Filter(input, checks, settings);
     }

@@ -19,8 +19,10 @@ public final class SetStep implements Step {
 
     @Override
     public Operator plan(Setting settings, Schema input, StepContext context) {
-        List<Edit> edits = MappingOperator.byPath(MappingOperator.fieldsOf(settings), (target, value) ->
-                new Edit.Assign(target, Parser.expression(value.isNull() ? Setting.of("null", value.place()) : value)));
+        List<Edit> edits = MappingOperator.byPath(
+                MappingOperator.fieldsOf(settings),
+                (target, value) -> new Edit.Assign(
+                        target, Parser.expression(value.isNull() ? Setting.of("null", value.place()) : value)));
         return new MappingOperator(Mapping.edit(edits, input, context.run(), MappingOperator.keepsEmpty(settings)));
     }
 }
