@@ -73,10 +73,12 @@ public final class Fields {
             return Names.fields(List.of(name), List.of(type)).get(0);
         }
         if (!name.equals(Names.external(origin))) {
- return Schemas.renamedField(origin, name, type);
-}
-// A copy would give an optional field a default that it did not have.
-return type.equals(origin.schema()) && !origin.hasDefaultValue() ? Schemas.unvalidated(() -> new Schema.Field(origin, type)) : Schemas.copyField(origin, origin.name(), type);
+            return Schemas.renamedField(origin, name, type);
+        }
+        // A copy would give an optional field a default that it did not have.
+        return type.equals(origin.schema()) && !origin.hasDefaultValue()
+                ? Schemas.unvalidated(() -> new Schema.Field(origin, type))
+                : Schemas.copyField(origin, origin.name(), type);
     }
 
     private static boolean hasAlias(Schema type, String name) {
