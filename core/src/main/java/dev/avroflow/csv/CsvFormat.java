@@ -10,9 +10,9 @@ import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.Format;
 import dev.avroflow.connector.RowEncoding;
 import dev.avroflow.connector.Source;
-import dev.avroflow.csv.read.CsvHead;
 import dev.avroflow.csv.read.CsvInference;
 import dev.avroflow.csv.read.CsvOptions;
+import dev.avroflow.csv.read.CsvRecords;
 import dev.avroflow.error.DataException;
 import dev.avroflow.infer.InferredSource;
 import dev.avroflow.schema.Schemas;
@@ -60,10 +60,7 @@ public sealed class CsvFormat implements Format permits TsvFormat {
         boolean severalColumns = new FlatLayout(given.get()).columns().size() > 1;
         CsvOptions csv = readingOptions(options, TextOptions.of(options), severalColumns);
         SchemaColumns columns = new SchemaColumns(given.get(), csv);
-        return new TextSource(files, csv.text(), given.get(), chunks -> {
-            CsvHead head = CsvHead.read(chunks, csv);
-            return head.opened(chunks, columns.parser(head));
-        });
+        return new TextSource(files, csv.text(), given.get(), CsvRecords.opener(csv, columns::parser));
     }
 
     @Override

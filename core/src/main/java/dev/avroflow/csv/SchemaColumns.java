@@ -12,7 +12,7 @@ import dev.avroflow.csv.read.CsvOptions;
 import dev.avroflow.csv.read.CsvRecords;
 import dev.avroflow.csv.read.CsvSyntax;
 import dev.avroflow.csv.read.Nulls;
-import dev.avroflow.csv.read.RowReader;
+import dev.avroflow.csv.read.RowReaders;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.json.read.AbsentField;
@@ -43,7 +43,7 @@ final class SchemaColumns {
     SchemaColumns(Schema schema, CsvOptions options) {
         this.layout = new FlatLayout(schema);
         this.options = options;
-        this.nulls = new Nulls(options.nulls());
+        this.nulls = Nulls.of(options.nulls());
         List<List<String>> names = new ArrayList<>();
         collect(layout.fields(), "", "", names);
         matcher = new NameMatcher(names);
@@ -85,7 +85,7 @@ final class SchemaColumns {
         return CsvRecords.parser(
                 head.syntax(),
                 header.size(),
-                new RowReader(
+                RowReaders.of(
                         binding.fields(layout.fields()),
                         unnamed.stream().mapToInt(Integer::intValue).toArray()));
     }
@@ -116,7 +116,7 @@ final class SchemaColumns {
         nodes.stream()
                 .filter(node -> !(node instanceof FlatLayout.Group group) || group.marked())
                 .forEach(node -> binding.places.put(node, binding.places.size()));
-        return new RowReader(binding.fields(layout.fields()));
+        return RowReaders.of(binding.fields(layout.fields()));
     }
 
     private void collect(List<FlatLayout.Node> fields, String prefix, String flatPrefix, List<List<String>> names) {
@@ -159,22 +159,22 @@ final class SchemaColumns {
                     .findFirst();
         }
 
-        List<RowReader.Field> fields(List<FlatLayout.Node> fields) {
+        List<RowReaders.Field> fields(List<FlatLayout.Node> fields) {
             return fields.stream().map(this::field).toList();
         }
 
         // A record that has just a column of its own name is JSON there.
-        private RowReader.Field field(FlatLayout.Node node) {
+        private RowReaders.Field field(FlatLayout.Node node) {
             Schema.Field field = node.field();
             Integer place = places.get(node);
             if (isSpread(node)) {
-                return new RowReader.Field(field, group((FlatLayout.Group) node));
+                return new RowReaders.Field(field, group((FlatLayout.Group) node));
             }
             return place == null
-                    ? RowReader.Field.absent(field)
-                    : new RowReader.Field(
+                    ? RowReaders.Field.absent(field)
+                    : new RowReaders.Field(
                             field,
-                            new CellReader(
+                            CellReader.of(
                                     place,
                                     field.schema(),
                                     CellReader.parser(
@@ -200,7 +200,7 @@ final class SchemaColumns {
         }
 
         private ValueAction<CsvCursor> group(FlatLayout.Group group) {
-            RowReader within = new RowReader(fields(group.fields()));
+            ValueAction<CsvCursor> within = RowReaders.of(fields(group.fields()));
             boolean nullable = group.field().schema().isNullable();
             int[] columns = columns(group).toArray();
             int marker = places.getOrDefault(group, -1);

@@ -151,8 +151,6 @@ public final class ScalarShape {
         }
         if ((long) mostWholeDigits + mostScale > Candidate.DECIMAL_DIGITS) {
             left &= ~DECIMALS;
-            // Whole numbers too long for a decimal are identifiers, not measurements.
-            left &= (candidates & Candidate.EVEN_DECIMAL.bit()) != 0 && mostScale == 0 ? ~DOUBLES : -1;
         }
         return seen ? Candidate.first(left | last.bit()) : Candidate.STRING;
     }
@@ -190,10 +188,11 @@ public final class ScalarShape {
         if (number.indexOf('e') >= 0 || number.indexOf('E') >= 0) {
             return Candidate.DECIMAL.bit() | doubles(Numeral.OTHER, text, start, length, false);
         }
-        boolean isLong = scale == 0 && value.unscaledValue().bitLength() < Long.SIZE;
-        return DECIMALS
-                | (isLong ? Candidate.LONG.bit() : 0)
-                | doubles(Numeral.OTHER, text, start, length, scale > 1 && number.endsWith("0"));
+        // A whole number of so many digits is an identifier, not a measurement.
+        if (scale == 0) {
+            return DECIMALS | (value.unscaledValue().bitLength() < Long.SIZE ? Candidate.LONG.bit() : 0);
+        }
+        return DECIMALS | doubles(Numeral.OTHER, text, start, length, scale > 1 && number.endsWith("0"));
     }
 
     private int doubles(long numeral, byte[] text, int start, int length, boolean trailingZero) {

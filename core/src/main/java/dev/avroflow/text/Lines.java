@@ -7,6 +7,9 @@ public final class Lines {
     private static final long FEEDS = Words.repeat('\n');
     private static final long RETURNS = Words.repeat('\r');
 
+    private static final long EVEN_BYTES = 0x00ff00ff00ff00ffL;
+    private static final int MOST_IN_A_BYTE = 255;
+
     private Lines() {}
 
     /** The position of the first such byte, or {@code end} if there is none. */
@@ -34,13 +37,21 @@ public final class Lines {
     public static int count(byte[] text, int start, int end) {
         int count = 0;
         int at = start;
-        for (; end - at > 8; at += 8) {
-            long word = Words.getLong(text, at);
-            long returns = everyEqual(word, RETURNS);
-            count += Long.bitCount(everyEqual(word, FEEDS));
-            if (returns != 0) {
-                count += Long.bitCount(returns & ~everyEqual(Words.getLong(text, at + 1), FEEDS));
+        while (end - at > 8) {
+            // Each byte of the sum counts for its place in the words, so few enough are added for it not to overflow.
+            int words = Math.min(MOST_IN_A_BYTE, (end - at - 1) / 8);
+            long sum = 0;
+            for (int i = 0; i < words; i++) {
+                long word = Words.getLong(text, at + 8 * i);
+                long breaks = everyEqual(word, FEEDS);
+                if (Words.flagEqual(word, RETURNS) != 0) {
+                    breaks |= everyEqual(word, RETURNS) & ~everyEqual(Words.getLong(text, at + 8 * i + 1), FEEDS);
+                }
+                sum += breaks >>> 7;
             }
+            long pairs = (sum & EVEN_BYTES) + ((sum >>> 8) & EVEN_BYTES);
+            count += (int) ((pairs * 0x0001000100010001L) >>> 48);
+            at += 8 * words;
         }
         for (; at < end; at++) {
             count += isBreak(text[at]) && afterBreak(text, at, end) == at + 1 ? 1 : 0;

@@ -40,7 +40,8 @@ public final class ScalarParsers {
                 notation.decimalMark() == 0
                         ? NumberParsers.of(type)
                         : DecimalMark.around(NumberParsers.of(type), notation.decimalMark());
-            case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> new TimeParser(type, notation);
+            case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
+                new TimeParser(type, notation.pattern(type.kind()), notation.zone());
             case ENUM -> symbols(type);
             case BYTES, FIXED -> viaJava(type, ScalarParsers::fromBase64);
             case UUID_FIXED -> viaJava(type, ScalarParsers::toUuid);

@@ -11,6 +11,8 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -20,20 +22,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a date, time or timestamp: by the user's pattern if the text has its shape, and otherwise as ISO 8601. */
-final class TimeParser implements ScalarParser {
+record TimeParser(
+        ValueType type,
+        @Nullable TimePattern pattern,
+        @Nullable ZoneId zone) implements ScalarParser {
     private static final int NANO_DIGITS = 9;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final int NO_OFFSET = Integer.MIN_VALUE;
+    private static final int DATE_LENGTH = 10;
+    private static final int MONTHS_IN_TABLE = 12 * 400;
+    private static final int FIRST_YEAR_IN_TABLE = 1800;
 
-    private final ValueType type;
-    private final @Nullable TimePattern pattern;
-    private final @Nullable ZoneId zone;
-
-    TimeParser(ValueType type, Notation notation) {
-        this.type = type;
-        this.pattern = notation.pattern(type.kind());
-        this.zone = notation.zone();
-    }
+    /** The day on which each month of the commonest years starts. */
+    private static final int[] MONTH_STARTS = monthStarts();
 
     @Override
     public void parse(byte[] text, int start, int length, Vector into, int row) {
@@ -77,25 +78,45 @@ final class TimeParser implements ScalarParser {
             return units(nanos / NANOS_PER_SECOND, (int) (nanos % NANOS_PER_SECOND), text, start, end);
         }
         boolean signed = text[start] == '+' || text[start] == '-';
-        int yearEnd = signed ? digitsEnd(text, start + 1, end) : start + 4;
-        int dateEnd = yearEnd + 6;
-        if (dateEnd > end
-                || (signed && (yearEnd - start < 5 || yearEnd - start > 10))
-                || text[yearEnd] != '-'
-                || text[yearEnd + 3] != '-') {
-            throw invalid(text, start, end);
-        }
-        int year = signed
-                ? Integer.parseInt(new String(text, start, yearEnd - start, UTF_8))
-                : 100 * two(text, start) + two(text, start + 2);
-        LocalDate date = LocalDate.of(year, two(text, yearEnd + 1), two(text, yearEnd + 4));
+        int dateEnd = signed ? digitsEnd(text, start + 1, end) + 6 : start + DATE_LENGTH;
+        require(dateEnd <= end && text[dateEnd - 6] == '-' && text[dateEnd - 3] == '-');
+        long days = days(
+                signed ? farYear(text, start, dateEnd - 6) : 100 * two(text, start) + two(text, start + 2),
+                two(text, dateEnd - 5),
+                two(text, dateEnd - 2));
         if (type.kind() == Kind.DATE) {
-            if (dateEnd != end) {
-                throw invalid(text, start, end);
-            }
-            return Times.toDays(date);
+            require(dateEnd == end && days == (int) days);
+            return days;
         }
-        long seconds = date.toEpochDay() * Times.SECONDS_PER_DAY;
+        return isoTimestamp(days * Times.SECONDS_PER_DAY, text, start, dateEnd, end);
+    }
+
+    private static int farYear(byte[] text, int start, int end) {
+        require(end - start >= 5 && end - start <= 10);
+        return Integer.parseInt(new String(text, start, end - start, UTF_8));
+    }
+
+    private static long days(int year, int month, int day) {
+        int index = 12 * (year - FIRST_YEAR_IN_TABLE) + month - 1;
+        boolean listed = year >= FIRST_YEAR_IN_TABLE
+                && year < FIRST_YEAR_IN_TABLE + MONTHS_IN_TABLE / 12
+                && month >= 1
+                && month <= 12;
+        return listed && day >= 1 && day <= MONTH_STARTS[index + 1] - MONTH_STARTS[index]
+                ? MONTH_STARTS[index] + day - 1L
+                : LocalDate.of(year, month, day).toEpochDay();
+    }
+
+    private static int[] monthStarts() {
+        int[] starts = new int[MONTHS_IN_TABLE + 1];
+        starts[0] = (int) LocalDate.of(FIRST_YEAR_IN_TABLE, 1, 1).toEpochDay();
+        for (int i = 0; i < MONTHS_IN_TABLE; i++) {
+            starts[i + 1] = starts[i] + Month.of(i % 12 + 1).length(Year.isLeap(FIRST_YEAR_IN_TABLE + i / 12));
+        }
+        return starts;
+    }
+
+    private long isoTimestamp(long seconds, byte[] text, int start, int dateEnd, int end) {
         if (dateEnd == end) {
             return timestamp(seconds, 0, NO_OFFSET, text, start, end);
         }

@@ -18,26 +18,17 @@ import java.util.List;
 import org.apache.avro.Schema;
 
 /** Reads one column's cell into a field. Spaces around a value matter only to text. */
-public final class CellReader implements ValueAction<CsvCursor> {
-    private final int column;
-    private final ValueType type;
-    private final ScalarParser parser;
-    private final Nulls nulls;
-    private final boolean keepsSpaces;
-    private final boolean holdsEmpty;
-
-    public CellReader(int column, Schema schema, ScalarParser parser, Nulls nulls) {
-        this.column = column;
-        this.type = ValueType.of(schema);
-        this.parser = parser;
-        this.nulls = nulls;
+public record CellReader(
+        int column, ValueType type, ScalarParser parser, Nulls nulls, boolean keepsSpaces, boolean holdsEmpty)
+        implements ValueAction<CsvCursor> {
+    public static CellReader of(int column, Schema schema, ScalarParser parser, Nulls nulls) {
+        ValueType type = ValueType.of(schema);
         List<ValueType> branches = type.branches().stream().map(ValueType::of).toList();
-        keepsSpaces = branches.stream().anyMatch(branch -> branch.kind().isText());
-        holdsEmpty = keepsSpaces
-                || branches.stream()
-                        .anyMatch(branch -> branch.kind() == Kind.BYTES
-                                || (branch.kind() == Kind.FIXED
-                                        && branch.value().getFixedSize() == 0));
+        boolean text = branches.stream().anyMatch(branch -> branch.kind().isText());
+        boolean bytes = branches.stream()
+                .anyMatch(branch -> branch.kind() == Kind.BYTES
+                        || (branch.kind() == Kind.FIXED && branch.value().getFixedSize() == 0));
+        return new CellReader(column, type, parser, nulls, text, text || bytes);
     }
 
     /** The parser for a cell of a given type: JSON for what is nested. */
@@ -71,8 +62,20 @@ public final class CellReader implements ValueAction<CsvCursor> {
     public void run(CsvCursor csv, Vector into, int row) {
         byte[] text = csv.array(column);
         int start = csv.start(column);
+        int length = csv.length(column);
+        if (nulls.isNull(csv, column)
+                || (!keepsSpaces && (length == 0 || text[start] == ' ' || text[start + length - 1] == ' '))) {
+            readUnusual(csv, into, row);
+        } else {
+            parser.parse(text, start, length, into, row);
+        }
+    }
+
+    private void readUnusual(CsvCursor csv, Vector into, int row) {
+        byte[] text = csv.array(column);
+        int start = csv.start(column);
         int end = start + csv.length(column);
-        if (!keepsSpaces && (start == end || text[start] == ' ' || text[end - 1] == ' ')) {
+        if (!keepsSpaces) {
             start = skipSpaces(text, start, end);
             end = cutSpaces(text, start, end);
         }

@@ -18,6 +18,11 @@ public final class CsvCursor {
     private static final byte QUOTED = 1;
     private static final byte UNESCAPED = 2;
 
+    private static final int BLOCK = 64;
+
+    /** Multiplying by this brings the top bits of eight bytes together in the highest. */
+    private static final long GATHER_FLAGS = 0x0002040810204081L;
+
     private final Bytes source;
     private final int end;
     private final byte delimiter;
@@ -26,6 +31,8 @@ public final class CsvCursor {
     private final Bytes unescaped = new Bytes(0);
     private byte[] text;
     private int at;
+    private int block;
+    private long stops;
     private int[] starts = new int[16];
     private int[] lengths = new int[16];
     private byte[] forms = new byte[16];
@@ -38,7 +45,8 @@ public final class CsvCursor {
     /** A cursor over a range that a line feed follows. */
     public CsvCursor(Bytes source, int start, int end, CsvSyntax syntax) {
         this.source = source;
-        this.text = source.array();
+        this.text = source.reserve(BLOCK);
+        this.block = start - BLOCK;
         this.at = start;
         this.end = end;
         delimiter = (byte) syntax.delimiter();
@@ -72,7 +80,7 @@ public final class CsvCursor {
             } else {
                 starts[slot] = position;
                 forms[slot] = BARE;
-                position = fieldEnd(bytes, position);
+                position = fieldEnd(bytes);
                 lengths[slot] = position - starts[slot];
             }
             if (bytes[position] != delimiter) {
@@ -82,6 +90,7 @@ public final class CsvCursor {
         count = field;
         recordEnd = position;
         at = Lines.afterBreak(bytes, position, end);
+        skipTo(at);
         return true;
     }
 
@@ -153,18 +162,39 @@ public final class CsvCursor {
                                 : "Give every column, even if it is empty.");
     }
 
-    private int fieldEnd(byte[] bytes, int start) {
-        int position = start;
+    /** The next delimiter or line end. Stops are found a block at a time, so a field costs no search of its own. */
+    private int fieldEnd(byte[] bytes) {
         while (true) {
-            long word = Words.getLong(bytes, position);
-            long flags = Words.flagEqual(word, delimiters) | Words.flagBelow(word, '\r' + 1);
-            position += Words.firstFlagged(flags);
-            if (flags != 0) {
-                if (bytes[position] == delimiter || Lines.isBreak(bytes[position])) {
-                    return position;
-                }
-                position++;
+            while (stops == 0) {
+                block += BLOCK;
+                stops = stopsIn(bytes, block);
             }
+            int position = block + Long.numberOfTrailingZeros(stops);
+            stops &= stops - 1;
+            if (bytes[position] == delimiter || Lines.isBreak(bytes[position])) {
+                return position;
+            }
+        }
+    }
+
+    /** A bit for each byte of the block that may be a delimiter or a line end. */
+    private long stopsIn(byte[] bytes, int start) {
+        long bits = 0;
+        for (int i = 0; i < BLOCK; i += 8) {
+            long word = Words.getLong(bytes, start + i);
+            long flags = Words.flagEqual(word, delimiters) | Words.flagBelow(word, '\r' + 1);
+            bits |= ((flags * GATHER_FLAGS) >>> 56) << i;
+        }
+        return bits;
+    }
+
+    /** Forgets the stops before the position. */
+    private void skipTo(int position) {
+        if (position - block < BLOCK) {
+            stops &= -1L << (position - block);
+        } else {
+            block = position - BLOCK;
+            stops = 0;
         }
     }
 
@@ -187,7 +217,8 @@ public final class CsvCursor {
         forms[slot] = copied ? UNESCAPED : QUOTED;
         starts[slot] = copied ? copyStart : from;
         lengths[slot] = copied ? unescaped.put(text, from, closing - from).length() - copyStart : closing - from;
-        int stop = text[closing + 1] == delimiter ? closing + 1 : fieldEnd(text, closing + 1);
+        skipTo(closing + 1);
+        int stop = fieldEnd(text);
         for (int i = closing + 1; i < stop && strayQuoteField < 0; i++) {
             strayQuoteField = text[i] == ' ' ? -1 : slot;
         }

@@ -59,7 +59,7 @@ public record CsvHead(
     }
 
     /** The work to do on the chunks that follow. */
-    public <T> Chunks.Opened<T> opened(Chunks chunks, T work) {
+    <T> Chunks.Opened<T> opened(Chunks chunks, T work) {
         return new Chunks.Opened<>(chunks, syntax, work);
     }
 
@@ -80,7 +80,13 @@ public record CsvHead(
     }
 
     private static @Nullable String doubt(Preview best, List<Preview> previews, long linesBefore) {
-        boolean convincing = 2 * best.agreement() > best.rows().size();
+        boolean convincing = 2 * best.agreement() > best.rows().size()
+                && best.rows().stream()
+                                .limit(2)
+                                .map(Preview.Row::fields)
+                                .distinct()
+                                .count()
+                        == 1;
         for (Preview preview : convincing ? List.of(best) : previews) {
             Optional<Preview.Row> header = preview.laterHeader();
             if (header.isPresent()) {

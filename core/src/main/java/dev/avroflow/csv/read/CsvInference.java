@@ -37,7 +37,7 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
 
     public CsvInference(CsvOptions options) {
         this.options = options;
-        nulls = new Nulls(options.nulls());
+        nulls = Nulls.of(options.nulls());
     }
 
     @Override
@@ -47,7 +47,10 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
 
     @Override
     public Chunks.Opened<Function<Chunk, Columns>> survey(Chunks chunks) throws IOException {
-        CsvHead head = head(chunks);
+        CsvHead head = CsvHead.read(chunks, options);
+        if (head.doubt() != null) {
+            throw head.fault(head.doubt());
+        }
         List<Key> keys = keys(head);
         Spelling spelling = new Spelling(head.notation());
         return head.opened(chunks, chunk -> {
@@ -91,23 +94,22 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                         shapes.stream()
                                 .map(shape -> Schemas.nullable(shape.schema()))
                                 .toList()));
-        return new Plan(schema, chunks -> {
-            CsvHead head = head(chunks);
+        return new Plan(schema, CsvRecords.opener(options, head -> {
             Map<Key, Integer> places = new HashMap<>();
             keys(head).forEach(key -> places.put(key, places.size()));
             if (!seen.shapes.keySet().containsAll(places.keySet())) {
-                throw new WrongGuess(chunks.name());
+                throw new WrongGuess(head.place());
             }
             Spelling spelling = new Spelling(head.notation());
-            List<RowReader.Field> fields = new ArrayList<>();
+            List<RowReaders.Field> fields = new ArrayList<>();
             for (Schema.Field field : schema.getFields()) {
                 Integer place = places.remove(columns.get(field.pos()));
                 fields.add(
                         place == null
-                                ? RowReader.Field.absent(field)
-                                : new RowReader.Field(
+                                ? RowReaders.Field.absent(field)
+                                : new RowReaders.Field(
                                         field,
-                                        new CellReader(
+                                        CellReader.of(
                                                 place,
                                                 field.schema(),
                                                 shapes.get(field.pos()).parser(spelling),
@@ -117,17 +119,8 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                     .mapToInt(Integer::intValue)
                     .sorted()
                     .toArray();
-            return head.opened(
-                    chunks, CsvRecords.parser(head.syntax(), head.names().size(), new RowReader(fields, unnamed)));
-        });
-    }
-
-    private CsvHead head(Chunks chunks) throws IOException {
-        CsvHead head = CsvHead.read(chunks, options);
-        if (head.doubt() != null) {
-            throw head.fault(head.doubt());
-        }
-        return head;
+            return CsvRecords.parser(head.syntax(), head.names().size(), RowReaders.of(fields, unnamed));
+        }));
     }
 
     private List<Key> keys(CsvHead head) {

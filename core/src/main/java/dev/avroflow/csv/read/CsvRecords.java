@@ -4,6 +4,11 @@ import dev.avroflow.batch.ValueAction;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.text.Chunk;
 import dev.avroflow.text.ChunkRows;
+import dev.avroflow.text.Chunks;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a chunk. A blank line is a record only where there is just one column. */
@@ -27,6 +32,17 @@ public final class CsvRecords {
             while (records.next()) {
                 records.read(reader, rows);
             }
+        };
+    }
+
+    /** Opens files for reading. Those that start alike share a parser, which is then compiled only once. */
+    public static Chunks.Opener<ChunkRows.Parser> opener(
+            CsvOptions options, Function<CsvHead, ChunkRows.Parser> planner) {
+        Map<List<Object>, ChunkRows.Parser> planned = new ConcurrentHashMap<>();
+        return chunks -> {
+            CsvHead head = CsvHead.read(chunks, options);
+            List<Object> key = List.of(head.syntax(), head.notation(), head.names());
+            return head.opened(chunks, planned.computeIfAbsent(key, absent -> planner.apply(head)));
         };
     }
 

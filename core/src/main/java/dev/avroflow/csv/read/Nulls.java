@@ -5,11 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which cells stand for null: bare ones that are empty, or that hold a word which the user named. */
-public final class Nulls {
-    private final @Nullable NameTable words;
-
-    public Nulls(List<String> words) {
-        this.words = words.isEmpty() ? null : NameTable.of(words);
+public record Nulls(@Nullable NameTable words) {
+    public static Nulls of(List<String> words) {
+        return new Nulls(words.isEmpty() ? null : NameTable.of(words));
     }
 
     public boolean isNull(CsvCursor csv, int field) {

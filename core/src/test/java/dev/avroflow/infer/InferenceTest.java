@@ -1,0 +1,201 @@
+package dev.avroflow.infer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.testing.Apache;
+import dev.avroflow.testing.Runs;
+import dev.avroflow.testing.Texts;
+import dev.avroflow.value.Notation;
+import dev.avroflow.value.ScalarParser;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InferenceTest {
+    private static final List<String> CELLS = List.of(
+            "1",
+            "-7",
+            "0",
+            "-0",
+            "0042",
+            "+49",
+            "1e5",
+            "1.5",
+            "2.25",
+            "3.75",
+            "12.50",
+            "12.0",
+            "-0.0",
+            "-0.00",
+            "1.0E21",
+            "1e-400",
+            "NaN",
+            "0.12345678901234567",
+            "523.0671798509813",
+            "1234567890123456789",
+            "12345678901234567890",
+            "1" + "0".repeat(37),
+            "1" + "0".repeat(40),
+            "true",
+            "FALSE",
+            "2024-01-02",
+            "2024-02-30",
+            "10:11:12",
+            "10:11",
+            "2024-01-02 10:11:12",
+            "2024-01-02T10:11:12.123456789",
+            "9999-01-02T10:11:12",
+            "2024-01-02T10:11:12Z",
+            "word");
+
+    @TempDir
+    Path folder;
+
+    private Texts texts() {
+        return new Texts(folder);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1 -20|long",
+                "1 0042|string",
+                "+4912345 1|string",
+                "1e5 2|string",
+                "1.5e10 1e-05 NaN|double",
+                "12345678901234567890 1|decimal(38,0)",
+                "12.50 3|decimal(38,2)",
+                "1.25 3.75|decimal(38,2)",
+                "1.25 3.5 4|double",
+                "0.12345678901234567 1|decimal(38,17)",
+                "12.50 NaN|double",
+                "-0.0 1.5|double",
+                "true FALSE|boolean",
+                "true 1|string",
+                "2024-01-02|date",
+                "2024-02-30|string",
+                "10:11:12.5|time-micros",
+                "10:11|string",
+                "2024-01-02T10:11:12 2024-01-03|local-timestamp-micros",
+                "2024-01-02T10:11:12.123456789Z|timestamp-nanos",
+                "2024-01-02T10:11:12Z 2024-01-02T10:11:12|string",
+                "1000000000000000000000000000000000000000000|string"
+            })
+    void findsTheTypeThatLosesNothing(String cells, String type) throws IOException {
+        assertThat(texts().fields("a.csv", "a\n" + cells.replace(' ', '\n'))).containsExactly("a: " + type + "?");
+    }
+
+    @Test
+    void aGuessPassesOnlyValuesThatLeaveItRightAndACertainTypeAllOfThem() {
+        Random random = new Random(3);
+        for (int trial = 0; trial < 20_000; trial++) {
+            List<String> values = random.ints(2 + random.nextInt(3), 0, random.nextBoolean() ? 23 : CELLS.size())
+                    .mapToObj(CELLS::get)
+                    .toList();
+            ScalarShape guess = shape(values.subList(0, random.nextInt(values.size())));
+            ScalarShape whole = shape(values);
+            assertThat(passes(whole, values)).as("%s", values).isTrue();
+            if (passes(guess, values)) {
+                assertThat(guess.schema()).as("%s", values).isEqualTo(whole.schema());
+            }
+        }
+    }
+
+    private static ScalarShape shape(List<String> values) {
+        ScalarShape shape = ScalarShape.ofCells();
+        values.stream()
+                .map(value -> new Bytes().put(value))
+                .forEach(value -> shape.observe(
+                        value.array(), 0, value.length(), new Spelling(Notation.STANDARD.withZone(null))));
+        return shape;
+    }
+
+    private static boolean passes(ScalarShape shape, List<String> values) {
+        ScalarParser parser = shape.parser(new Spelling(Notation.STANDARD.withZone(null)));
+        try {
+            values.forEach(value ->
+                    parser.parse(value, VectorFactory.of(shape.schema()).create(1), 0));
+            return true;
+        } catch (ValueException misfit) {
+            return false;
+        }
+    }
+
+    @Test
+    void infersNestedJson() throws IOException {
+        String content = """
+                {'id':1,'at':'2024-01-02T03:04:05Z','zip':'12','who':{'first name':'A'},'tags':[],'items':[{'price':12.50}],'any':1,'none':{}}
+                {'id':2,'tags':['x',null],'items':[{'price':1,'who':{'b':true}}],'any':'2024-01-02','big':1e999}
+                """;
+        assertThat(texts().fields("a.jsonl", content))
+                .containsExactly(
+                        "id: long?",
+                        "at: timestamp-micros?",
+                        "zip: string?",
+                        "who: record Who?",
+                        "tags: array<string?>?",
+                        "items: array<record Items>?",
+                        "any: long | string?",
+                        "none: map<string>?",
+                        "big: big-decimal?");
+        Path avro = folder.resolve("out.avro");
+        Runs.copy(folder.resolve("a.jsonl"), avro);
+        assertThat(Apache.read(avro)).hasSize(2);
+        assertThat(Runs.lines(avro).get(0)).contains("'who':{'first name':'A'}", "'price':12.50", "'any':1,'none':{}");
+    }
+
+    @Test
+    void makesMapsOfDictionaries() throws IOException {
+        String content = IntStream.range(0, 3_000)
+                .mapToObj(i -> "{'byUser':{'u" + i + "':{'n':" + i + "}}}\n")
+                .collect(Collectors.joining());
+        assertThat(texts().fields("a.jsonl", content)).containsExactly("byUser: map<record ByUser>?");
+        assertThat(Runs.lines(folder.resolve("a.jsonl")))
+                .isEqualTo(content.lines().toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "csv|n,t\\n|7,#|0.5,x|{'n':0.5,'t':'x'}",
+                "csv|n,t\\n|7,#|007,x|{'n':'007','t':'x'}",
+                "csv|n,t\\n|,#|5,x|{'n':5,'t':'x'}",
+                "csv|n,t\\n|1.25,#|1.5,x\\n2.50,x|{'n':2.50,'t':'x'}",
+                "jsonl||{'n':7,'t':'#'}|{'N':8}|{'n':null,'t':null,'N':8}",
+                "jsonl||{'n':7,'t':'#'}|{'n':'8'}|{'n':'8','t':null}",
+                "jsonl||{'n':{},'t':'#'}|{'n':{'a':'b'}}|{'n':{'a':'b'},'t':null}"
+            })
+    void widensForAValueFarBeyondTheSample(
+            String format, @Nullable String header, String usual, String late, String last) throws IOException {
+        String content = Objects.requireNonNullElse(header, "")
+                + (usual.replace("#", "x".repeat(50)) + "\n").repeat(50_000) + late + "\n";
+        Path file = texts().file("late." + format, content.replace("\\n", "\n"));
+        Path avro = folder.resolve("out.avro");
+        assertThat(Runs.copy(file, avro, folder.resolve("rejects.jsonl")).rejected())
+                .isZero();
+        assertThat(Apache.schemaOf(avro)).isEqualTo(Runs.schemaOf(file));
+        assertThat(Runs.lines(avro)).last().isEqualTo(last);
+    }
+
+    @Test
+    void printsNothingTwiceWhenALimitLiesBeyondTheSample() throws IOException {
+        Path file = texts().file("late.csv", "n,t\n" + ("7," + "x".repeat(50) + "\n").repeat(50_000) + "word,x\n");
+        assertThat(Runs.lines(Runs.from(file).withStep(Runs.step("limit", 60_000))))
+                .hasSize(50_001);
+    }
+}
