@@ -7,11 +7,25 @@ public interface Origin {
     /** The file or table, without credentials. */
     String source();
 
+    /** The source of one row. Rows that were put in a new order may each have another. */
+    default String source(int row) {
+        return source();
+    }
+
     /** What {@link #position} counts: "record", "line" or "row". */
     String unit();
 
+    default String unit(int row) {
+        return unit();
+    }
+
     /** The place in the source, counted from 1, of the batch's row as it was read. */
     long position(int row);
+
+    /** A number that grows in the order in which the rows are handed on, as their position does until they are sorted. */
+    default long rank(int row) {
+        return position(row);
+    }
 
     /** The record as it came in, or null if the batch that was read holds it whole. */
     default @Nullable String text(int row) {

@@ -33,9 +33,10 @@ public interface Refusals {
     /** The error that ends a run for a refused row: its source, position, field, value and remedy. */
     static DataException failure(Batch batch, int row, ValueException why) {
         Origin origin = batch.origin();
+        int asRead = batch.rowAsRead(row);
         String field = why.path().isEmpty() ? "" : ", field " + why.path();
         return new DataException(
-                origin.source() + ", " + origin.unit() + " " + origin.position(batch.rowAsRead(row)) + field + ": "
+                origin.source(asRead) + ", " + origin.unit(asRead) + " " + origin.position(asRead) + field + ": "
                         + why.getMessage(),
                 why);
     }

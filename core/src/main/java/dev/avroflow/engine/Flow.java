@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Links planned steps and sinks into nodes, and drives splits through them. */
 final class Flow {
@@ -71,6 +72,9 @@ final class Flow {
     Node step(Operator operator, Tally counts, Node next) {
         if (operator instanceof Operator.Blocking<?> blocking) {
             return blocking(blocking, counts, next);
+        }
+        if (operator instanceof Operator.Choosing choosing) {
+            return choosing(choosing, counts, next);
         }
         stopsEarly |= operator instanceof Operator.Ordered;
         return new Node() {
@@ -183,6 +187,35 @@ final class Flow {
                 counts,
                 () -> operator.needs(next.needs()),
                 () -> drive(Io.call("run " + counts.name, operator::finish), counts, next));
+    }
+
+    private Node choosing(Operator.Choosing operator, Tally counts, Node next) {
+        return new Node() {
+            private @Nullable Node chosen;
+
+            @Override
+            public Projection needs() {
+                return operator.needs(next.needs());
+            }
+
+            @Override
+            public Consumer<Batch> intake(Outbox outbox) {
+                if (chosen == null) {
+                    chosen = step(Io.call("run " + counts.name, operator::choose), counts, next);
+                }
+                return chosen.intake(outbox);
+            }
+
+            @Override
+            public boolean isSatisfied() {
+                return (chosen == null ? next : chosen).isSatisfied();
+            }
+
+            @Override
+            public void finish() {
+                (chosen == null ? next : chosen).finish();
+            }
+        };
     }
 
     private Consumer<Batch> transforming(

@@ -238,9 +238,8 @@ final class Plan implements AutoCloseable {
                 }
 
                 @Override
-                public <P> void drainTo(Sink<P> sink) throws IOException {
-                    Node first =
-                            link(planned, flow.sink(sink, new Tally(from.toString()), () -> Projection.ALL, () -> {}));
+                public <P> void drainTo(Sink<P> sink, Projection needed) throws IOException {
+                    Node first = link(planned, flow.sink(sink, new Tally(from.toString()), () -> needed, () -> {}));
                     flow.drive(
                             source.read(rejects.collects() ? Projection.ALL : first.needs()), new Tally("read"), first);
                 }

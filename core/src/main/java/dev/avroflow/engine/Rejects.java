@@ -9,17 +9,15 @@ import dev.avroflow.batch.LongVector;
 import dev.avroflow.batch.Origin;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.batch.Refusals;
-import dev.avroflow.batch.ValueAction;
 import dev.avroflow.batch.VectorFactory;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Target;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
-import dev.avroflow.json.write.JsonWriters;
+import dev.avroflow.json.write.RecordText;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
@@ -42,6 +40,10 @@ final class Rejects {
     private static final int MOST_PENDING = 8192;
 
     private record Refused(Tally stage, Batch batch, int row, ValueException why) {
+        long rank() {
+            return batch.origin().rank(batch.rowAsRead(row));
+        }
+
         long position() {
             return batch.origin().position(batch.rowAsRead(row));
         }
@@ -49,7 +51,7 @@ final class Rejects {
 
     private final long most;
     private final List<Refused> pending = new ArrayList<>();
-    private final IdentityHashMap<Schema, List<ValueAction<Bytes>>> writers = new IdentityHashMap<>();
+    private final RecordText records = new RecordText();
     private @Nullable Consumer<Batch> target;
     private long lastUsed;
     private long count;
@@ -83,7 +85,7 @@ final class Rejects {
     /** Notes rows that a limit let through. */
     void noteUsed(Batch batch) {
         if (batch.size() > 0) {
-            lastUsed = Math.max(lastUsed, batch.origin().position(batch.rowAsRead(batch.size() - 1)));
+            lastUsed = Math.max(lastUsed, batch.origin().rank(batch.rowAsRead(batch.size() - 1)));
         }
     }
 
@@ -94,7 +96,7 @@ final class Rejects {
      */
     void flush(boolean satisfied) {
         if (satisfied) {
-            pending.removeIf(refused -> refused.position() > lastUsed);
+            pending.removeIf(refused -> refused.rank() > lastUsed);
         }
         lastUsed = 0;
         if (pending.isEmpty()) {
@@ -105,7 +107,7 @@ final class Rejects {
                         .distinct()
                         .count()
                 == 1) {
-            pending.sort(Comparator.comparingLong(Refused::position));
+            pending.sort(Comparator.comparingLong(Refused::rank));
         }
         RecordVector columns = (RecordVector) VectorFactory.of(SCHEMA).create(pending.size());
         for (int row = 0; row < pending.size(); row++) {
@@ -133,7 +135,7 @@ final class Rejects {
 
     private void describe(Refused refused, RecordVector columns, int row) {
         ValueException why = refused.why();
-        set(columns, 0, row, refused.batch().origin().source());
+        set(columns, 0, row, refused.batch().origin().source(refused.batch().rowAsRead(refused.row())));
         ((LongVector) columns.field(1)).set(row, refused.position());
         set(columns, 2, row, refused.stage().name);
         set(columns, 3, row, why.path().isEmpty() ? null : why.path());
@@ -156,21 +158,9 @@ final class Rejects {
         }
     }
 
-    /** The source's own text, or else plain JSON, or else Avro's JSON, which holds any value. */
     private String asItCameIn(Batch batch, int row) {
-        String text = batch.origin().text(row);
-        if (text != null) {
-            return text;
-        }
-        List<ValueAction<Bytes>> json = writers.computeIfAbsent(
-                batch.schema(), schema -> List.of(JsonWriters.plain(schema), JsonWriters.tagged(schema)));
         Bytes out = new Bytes();
-        try {
-            json.get(0).run(out, batch.columns(), row);
-        } catch (ValueException notPlain) {
-            out.setLength(0);
-            json.get(1).run(out, batch.columns(), row);
-        }
+        records.write(out, batch, row);
         return out.toString();
     }
 }

@@ -41,6 +41,12 @@ public sealed interface Operator {
         Splits finish() throws IOException;
     }
 
+    /** Learns how to work only once the run is under way, as a join does from the size of its other side. */
+    non-sealed interface Choosing extends Operator {
+        /** Called once, before any batch, for a {@link Parallel} or {@link Blocking} operator to do the work. */
+        Operator choose() throws IOException;
+    }
+
     /** Turns a batch into any number of batches. */
     @FunctionalInterface
     interface Transform {

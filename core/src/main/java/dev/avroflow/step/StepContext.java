@@ -4,6 +4,7 @@ import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Sink;
+import dev.avroflow.schema.Projection;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public interface StepContext {
     interface SideInput {
         Schema schema();
 
-        /** Reads everything into the sink, on the run's workers. Its refused records join the run's. */
-        <P> void drainTo(Sink<P> sink) throws IOException;
+        /** Reads every row into the sink, on the run's workers. Its refused records join the run's. */
+        <P> void drainTo(Sink<P> sink, Projection needed) throws IOException;
     }
 }

@@ -41,6 +41,15 @@ public final class RunFlags {
     String threads;
 
     @CommandLine.Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            order = 32,
+            description =
+                    "What a sort, join, aggregate, distinct or nest may hold before it spills to disk. Default: 128M.")
+    @Nullable
+    String memory;
+
+    @CommandLine.Option(
             names = {"-q", "--quiet"},
             order = 33,
             description = "Show neither progress nor a summary.")
@@ -48,6 +57,9 @@ public final class RunFlags {
 
     public RunSettings settings(Console console) {
         RunSettings settings = console.settings().withElementCount(report != null);
+        if (memory != null) {
+            settings = settings.withMemoryBudget(memoryBudget(Setting.of(memory, "--memory")));
+        }
         return threads == null
                 ? settings
                 : settings.withThreads((int) Setting.of(threads, "--threads").number(1, 1024));
@@ -70,6 +82,16 @@ public final class RunFlags {
                 console.tell(summary(result));
             }
         }
+    }
+
+    private static long memoryBudget(Setting size) {
+        long bytes = size.byteSize(64 << 10, 1L << 50);
+        long heap = Runtime.getRuntime().maxMemory();
+        if (bytes > heap / 2) {
+            throw size.error(size.text() + " is more than half of Java's heap of " + (heap >> 20)
+                    + "M. Give less, or raise the heap with -Xmx in AVROFLOW_JAVA_OPTS.");
+        }
+        return bytes;
     }
 
     private StagedFile stageReport(Console console) {

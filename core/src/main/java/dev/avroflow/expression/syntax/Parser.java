@@ -81,6 +81,20 @@ public final class Parser {
         return parser.finish(items, "an operator, AS or a comma");
     }
 
+    /** Expressions with commas between them, each with an optional ASC or DESC, and NULLS FIRST or NULLS LAST. */
+    public static List<Ordering> orderings(Setting text) {
+        Parser parser = new Parser(text);
+        Tokens tokens = parser.tokens;
+        List<Ordering> orderings = new ArrayList<>();
+        do {
+            Syntax syntax = checkDepth(parser.above(Level.ANY));
+            boolean descending = !tokens.take("asc") && tokens.take("desc");
+            boolean nullsFirst = tokens.take("nulls", "first") || (!tokens.take("nulls", "last") && descending);
+            orderings.add(new Ordering(syntax, descending, nullsFirst));
+        } while (tokens.take(","));
+        return parser.finish(orderings, "an operator, ASC, DESC, NULLS FIRST, NULLS LAST or a comma");
+    }
+
     /** An expression, or {@code *}. */
     Syntax argument() {
         Place place = tokens.peek().place();

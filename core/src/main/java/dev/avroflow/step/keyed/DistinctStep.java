@@ -1,0 +1,100 @@
+package dev.avroflow.step.keyed;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.expression.Expression;
+import dev.avroflow.expression.Expressions;
+import dev.avroflow.expression.syntax.Item;
+import dev.avroflow.expression.syntax.Parser;
+import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import dev.avroflow.step.keyed.rows.Keys;
+import dev.avroflow.step.keyed.rows.RowCarrier;
+import dev.avroflow.step.keyed.shuffle.Entries;
+import dev.avroflow.step.keyed.shuffle.Entry;
+import dev.avroflow.step.keyed.shuffle.EntryStream;
+import dev.avroflow.step.keyed.shuffle.FirstOfEachKey;
+import dev.avroflow.step.keyed.shuffle.InputOrder;
+import dev.avroflow.step.keyed.shuffle.KeyIndex;
+import dev.avroflow.step.keyed.shuffle.Keyed;
+import dev.avroflow.step.keyed.shuffle.LastKey;
+import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.Scratch;
+import dev.avroflow.step.keyed.shuffle.Shuffle;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** {@code distinct} keeps the first of equal rows, or of rows with equal keys, in the order of the input. */
+public final class DistinctStep implements Step {
+    @Override
+    public String name() {
+        return "distinct";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        Context run = context.run();
+        List<Expression> by = keysOf(settings).stream()
+                .map(key -> Keys.compile(key, input, run))
+                .toList();
+        return new LocalOperator(new Distinct(input, Keys.of(by), new RowCarrier(input, run)), new Scratch(run));
+    }
+
+    private static List<Syntax> keysOf(Setting settings) {
+        Setting by = settings.isMap()
+                ? settings.allowOnly("by").find("by").orElse(Setting.of(null, settings.place()))
+                : settings;
+        if (by.items().isEmpty() || (!by.isList() && List.of("true", "*").contains(by.text()))) {
+            return List.of(Parser.path(Setting.of("$", settings.place())));
+        }
+        return Expressions.items(by).stream().map(Item::syntax).toList();
+    }
+
+    private record Distinct(Schema schema, Keys keys, RowCarrier rows) implements Keyed {
+        @Override
+        public Projection needs(Projection downstream) {
+            rows.carryOnly(downstream);
+            return downstream.plus(keys.needs());
+        }
+
+        @Override
+        public Encoder<Entries> mapper() {
+            RowCarrier.Writer writer = rows.writer();
+            return keys.mapper((batch, values, entries) -> {
+                KeyIndex seen = new KeyIndex(entries, batch.size());
+                return row -> {
+                    if (seen.endKeyIfNew() < 0) {
+                        InputOrder.leaveRoom(entries.bytes());
+                        writer.write(entries.bytes(), batch, row);
+                        entries.end();
+                    }
+                };
+            });
+        }
+
+        @Override
+        public Shuffle localShuffle(Scratch scratch) {
+            return InputOrder.numbering(
+                    new FirstOfEachKey(scratch.shuffle(scratch.budget() / 2), scratch.budget() / 4));
+        }
+
+        @Override
+        public Splits reduce(EntryStream sorted, Scratch scratch) throws IOException {
+            InputOrder firsts = new InputOrder(scratch.shuffle(scratch.budget() / 2));
+            LastKey last = new LastKey();
+            for (Entry entry = sorted.next(); entry != null; entry = sorted.next()) {
+                if (last.isNewKey(entry)) {
+                    firsts.begin(entry);
+                    firsts.end();
+                }
+            }
+            return rows.splits(firsts.restored());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.avroflow.step.keyed;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import dev.avroflow.step.keyed.rows.Keys;
+import dev.avroflow.step.keyed.rows.RowCarrier;
+import dev.avroflow.step.keyed.shuffle.Entries;
+import dev.avroflow.step.keyed.shuffle.EntryStream;
+import dev.avroflow.step.keyed.shuffle.Keyed;
+import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.Scratch;
+import org.apache.avro.Schema;
+
+/** {@code sort: [key, key desc]} orders the rows, and keeps the order of those whose keys are equal. */
+public final class SortStep implements Step {
+    @Override
+    public String name() {
+        return "sort";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        Setting by = settings.isMap() ? settings.allowOnly("by").require("by") : settings;
+        Context run = context.run();
+        return new LocalOperator(
+                new Sort(input, Keys.ordering(by, input, run), new RowCarrier(input, run)), new Scratch(run));
+    }
+
+    private record Sort(Schema schema, Keys keys, RowCarrier rows) implements Keyed {
+        @Override
+        public Projection needs(Projection downstream) {
+            rows.carryOnly(downstream);
+            return downstream.plus(keys.needs());
+        }
+
+        @Override
+        public Encoder<Entries> mapper() {
+            RowCarrier.Writer writer = rows.writer();
+            return keys.mapper((batch, values, entries) -> row -> {
+                entries.endKey();
+                writer.write(entries.bytes(), batch, row);
+                entries.end();
+            });
+        }
+
+        @Override
+        public Splits reduce(EntryStream sorted, Scratch scratch) {
+            return rows.splits(sorted);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.avroflow.step.keyed.aggregate;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Varints;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.step.keyed.aggregate.function.Aggregator;
+import dev.avroflow.step.keyed.rows.Keys;
+import dev.avroflow.step.keyed.rows.Provenance;
+import dev.avroflow.step.keyed.shuffle.Entries;
+import dev.avroflow.step.keyed.shuffle.Entry;
+import dev.avroflow.step.keyed.shuffle.KeyIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Folds each batch into one entry for each of its groups, on a worker. */
+final class Folder implements Encoder<Entries> {
+    private final Grouping grouping;
+    private final List<Grouping.Call> calls;
+    private final Provenance.Writer origins;
+    private final KeyIndex groups = new KeyIndex(new Entries(), 0);
+    private final KeyIndex distinctValues = new KeyIndex(new Entries(), 0);
+    private final Entry view = new Entry();
+    private int lastSize;
+
+    Folder(Grouping grouping, Provenance.Writer origins) {
+        this.grouping = grouping;
+        this.calls = grouping.calls();
+        this.origins = origins;
+    }
+
+    @Override
+    public Entries encode(Batch batch, Refusals refusals) {
+        Map<Integer, ValueException> failures = new HashMap<>();
+        Keys.Values keys = grouping.keys().evaluate(batch, failures);
+        Vector[][] arguments = new Vector[calls.size()][];
+        Keys.Values[] distinct = new Keys.Values[calls.size()];
+        for (int i = 0; i < arguments.length; i++) {
+            Grouping.Call call = calls.get(i);
+            arguments[i] = Keys.evaluate(call.arguments(), batch, failures);
+            call.function().check(arguments[i], batch.size(), failures);
+            if (call.distinct() != null) {
+                distinct[i] = call.distinct().of(arguments[i], batch.size(), failures);
+                distinct[i].check(batch.size());
+            }
+        }
+        int[] firstRows = new int[batch.size()];
+        int[] groupOfRow = group(keys, firstRows);
+        Entries entries = new Entries(lastSize + lastSize / 8);
+        writeStates(batch, keys, firstRows, fold(arguments, groupOfRow), entries);
+        for (int i = 0; i < arguments.length; i++) {
+            if (distinct[i] != null) {
+                writeDistinct(i, arguments[i], distinct[i], groupOfRow, entries);
+            }
+        }
+        lastSize = entries.bytes().length();
+        refusals.refuseAll(batch, failures);
+        return entries;
+    }
+
+    /** Each row's group, or -1 for one that has failed. */
+    private int[] group(Keys.Values keys, int[] firstRows) {
+        groups.clear();
+        Entries found = groups.entries();
+        int[] groupOfRow = new int[firstRows.length];
+        for (int row = 0; row < groupOfRow.length; row++) {
+            int group = -1;
+            if (!keys.write(found.begin(), row)) {
+                found.cancel();
+            } else if ((group = groups.endKeyIfNew()) < 0) {
+                group = found.count();
+                firstRows[group] = row;
+                found.end();
+            }
+            groupOfRow[row] = group;
+        }
+        return groupOfRow;
+    }
+
+    private List<Aggregator.Partials> fold(Vector[][] arguments, int[] groupOfRow) {
+        List<Aggregator.Partials> partials = new ArrayList<>();
+        for (int i = 0; i < arguments.length; i++) {
+            if (calls.get(i).distinct() == null) {
+                partials.add(calls.get(i)
+                        .function()
+                        .fold(arguments[i], groupOfRow, groups.entries().count()));
+            }
+        }
+        return partials;
+    }
+
+    private void writeStates(
+            Batch batch, Keys.Values keys, int[] firstRows, List<Aggregator.Partials> partials, Entries entries) {
+        Bytes out = entries.bytes();
+        for (int group = 0; group < groups.entries().count(); group++) {
+            entries.endKey(beginWithGroup(entries, group, Grouping.STATES));
+            int head = Groups.beginHead(out);
+            origins.write(out, batch, firstRows[group]);
+            grouping.keyValues().write(out, keys.columns(), firstRows[group]);
+            Groups.endHead(out, head);
+            for (Aggregator.Partials partial : partials) {
+                partial.write(group, out);
+            }
+            entries.end();
+        }
+    }
+
+    private void writeDistinct(int call, Vector[] arguments, Keys.Values values, int[] groupOfRow, Entries entries) {
+        distinctValues.clear();
+        Entries found = distinctValues.entries();
+        int[] valueOfRow = new int[groupOfRow.length];
+        Arrays.fill(valueOfRow, -1);
+        for (int row = 0; row < groupOfRow.length; row++) {
+            if (groupOfRow[row] >= 0) {
+                int groupLength = beginWithGroup(found, groupOfRow[row], Grouping.DISTINCT_VALUE);
+                Varints.write(found.bytes(), call);
+                values.write(found.bytes(), row);
+                if (distinctValues.endKeyIfNew() < 0) {
+                    valueOfRow[row] = found.count();
+                    found.endKey(groupLength);
+                    found.end();
+                }
+            }
+        }
+        Aggregator.Partials states = calls.get(call).function().fold(arguments, valueOfRow, found.count());
+        for (int value = 0; value < found.count(); value++) {
+            states.write(value, entries.beginWithKeyOf(found.get(value, view)));
+            entries.end();
+        }
+    }
+
+    /** Starts an entry with a group's key and a tag, and returns the length of the group's key. */
+    private int beginWithGroup(Entries entries, int group, int tag) {
+        groups.entries().get(group, view);
+        entries.begin().put(view.array(), view.keyStart(), view.keyLength()).put(tag);
+        return view.keyLength();
+    }
+}

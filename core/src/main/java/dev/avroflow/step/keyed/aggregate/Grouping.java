@@ -1,0 +1,32 @@
+package dev.avroflow.step.keyed.aggregate;
+
+import dev.avroflow.expression.Expression;
+import dev.avroflow.step.keyed.aggregate.function.Aggregator;
+import dev.avroflow.step.keyed.rows.Datums;
+import dev.avroflow.step.keyed.rows.Keys;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A planned aggregate step. It shuffles two kinds of entry, whose keys start with the group's:
+ *
+ * <ul>
+ *   <li>With the tag 0, a head (the first row's provenance and key values) and the state of each call without DISTINCT.
+ *   <li>With the tag 1, a DISTINCT call's number and one of its values, and as the value that call's state for one row.
+ * </ul>
+ *
+ * @param keyValues carries the keys as they were read, since -0.0 and 0.0 have the same key
+ * @param merged the rows that the outputs are computed from: the keys, and then the calls' results
+ */
+record Grouping(Keys keys, Datums keyValues, List<Call> calls, Schema merged, List<Expression> outputs, Schema schema) {
+    static final int STATES = 0;
+    static final int DISTINCT_VALUE = 1;
+
+    /** One aggregate function with its arguments. A DISTINCT one has them as a key too. */
+    record Call(
+            String text,
+            Aggregator function,
+            List<Expression> arguments,
+            @Nullable Keys distinct) {}
+}

@@ -1,0 +1,76 @@
+package dev.avroflow.step.keyed.join;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import dev.avroflow.step.StepSpec;
+import dev.avroflow.step.keyed.rows.Datums;
+import dev.avroflow.step.keyed.rows.RowCarrier;
+import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.Scratch;
+import dev.avroflow.step.keyed.shuffle.Shuffle;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** {@code join} adds the fields of the matching rows of a second input, the side. Rows keep their order. */
+public final class JoinStep implements Step {
+    private enum Type {
+        INNER,
+        LEFT
+    }
+
+    @Override
+    public String name() {
+        return "join";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        settings.allowOnly("from", "steps", "on", "type", "as", "prefix");
+        boolean keepsUnmatched =
+                settings.find("type").map(type -> type.choice(Type.class)).orElse(Type.INNER) == Type.LEFT;
+        Setting on = settings.require("on");
+        StepContext.SideInput side = context.open(
+                Endpoint.of(settings.require("from")),
+                settings.find("steps").map(StepSpec::listOf).orElse(List.of()));
+        JoinKeys keys = JoinKeys.of(on, input, side.schema(), context.run());
+        JoinedRows rows = new JoinedRows(settings, input, side.schema(), keys.sharedFields(), keepsUnmatched);
+        return new Join(side, keys, rows, new RowCarrier(input, context.run()), new Scratch(context.run()));
+    }
+
+    private record Join(StepContext.SideInput side, JoinKeys keys, JoinedRows rows, RowCarrier carrier, Scratch scratch)
+            implements Operator.Choosing, Closeable {
+        @Override
+        public Schema schema() {
+            return rows.schema();
+        }
+
+        @Override
+        public Projection needs(Projection downstream) {
+            rows.carryOnly(downstream);
+            carrier.carryOnly(downstream);
+            return downstream.plus(keys.own().needs());
+        }
+
+        @Override
+        public Operator choose() throws IOException {
+            Datums sideRows = rows.sideDatums();
+            SideTable table = new SideTable(keys.side(), sideRows, scratch);
+            side.drainTo(table, rows.neededOfSide().plus(keys.side().needs()));
+            Shuffle overflow = table.overflow();
+            return overflow == null
+                    ? new HashJoin(keys.own(), table, sideRows, rows)
+                    : new LocalOperator(new MergeJoin(keys.own(), carrier, overflow, sideRows, rows), scratch);
+        }
+
+        @Override
+        public void close() throws IOException {
+            scratch.close();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.avroflow.step.keyed.join;
+
+import dev.avroflow.schema.Schemas;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one schema hold the named types of two. A type of the side whose name the input uses for another moves to a
+ * namespace of its own, so that its short name, which paths use, stays.
+ */
+final class TypesApart {
+    private final Map<String, Schema> taken = new HashMap<>();
+    private final Map<String, Schema> moved = new HashMap<>();
+
+    TypesApart(Schema input) {
+        input.getFields().forEach(field -> taken.putAll(Schemas.namedTypes(field.schema())));
+    }
+
+    Schema apart(Schema type) {
+        Schema known = moved.get(type.getFullName());
+        if (known != null || Schemas.namedTypes(type).values().stream().noneMatch(this::clashes)) {
+            return known != null ? known : type;
+        }
+        if (type.isUnion()) {
+            return Schema.createUnion(type.getTypes().stream().map(this::apart).toList());
+        }
+        Schema copy = Schemas.unvalidated(() -> switch (type.getType()) {
+            case ARRAY -> Schema.createArray(apart(type.getElementType()));
+            case MAP -> Schema.createMap(apart(type.getValueType()));
+            case ENUM ->
+                Schema.createEnum(
+                        type.getName(),
+                        type.getDoc(),
+                        namespaceFor(type),
+                        type.getEnumSymbols(),
+                        type.getEnumDefault());
+            case FIXED -> Schema.createFixed(type.getName(), type.getDoc(), namespaceFor(type), type.getFixedSize());
+            default -> Schema.createRecord(type.getName(), type.getDoc(), namespaceFor(type), type.isError());
+        });
+        copy.addAllProps(type);
+        if (Schemas.isNamed(type)) {
+            moved.put(type.getFullName(), copy);
+        }
+        if (type.getType() == Schema.Type.RECORD) {
+            copy.setFields(type.getFields().stream()
+                    .map(field -> Schemas.copyField(field, field.name(), apart(field.schema())))
+                    .toList());
+        }
+        return copy;
+    }
+
+    private boolean clashes(Schema named) {
+        Schema other = taken.get(named.getFullName());
+        return other != null && !other.equals(named);
+    }
+
+    private @Nullable String namespaceFor(Schema named) {
+        String namespace = named.getNamespace();
+        while (taken.containsKey(namespace == null ? named.getName() : namespace + "." + named.getName())) {
+            namespace = namespace == null ? "joined" : namespace + ".joined";
+        }
+        return namespace;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.avroflow.step.keyed.nest;
+
+import dev.avroflow.batch.RecordVector;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.Step;
+import dev.avroflow.step.StepContext;
+import dev.avroflow.step.keyed.rows.Keys;
+import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.Scratch;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** {@code nest} builds a record of a given schema from the rows that share a key, or else from each row. */
+public final class NestStep implements Step {
+    @Override
+    public String name() {
+        return "nest";
+    }
+
+    @Override
+    public Operator plan(Setting settings, Schema input, StepContext context) {
+        settings.allowOnly("schema", "repeat", "when", "fields");
+        Context run = context.run();
+        Schema schema = Schemas.asRows(run.schema(settings.require("schema")));
+        Mapping mapping = new Mapping(settings, schema, input, run);
+        Builder builder = new Builders(mapping.root(), input, settings).plan(mapping.root());
+        Projection needs = Keys.needsOf(mapping.root().expressions(null));
+        VectorFactory vectors = VectorFactory.of(schema);
+        Keys key = mapping.recordKey();
+        return key == null
+                ? new RowByRow(schema, vectors, builder, needs)
+                : new LocalOperator(new Nest(schema, vectors, builder, key, needs, input, run), new Scratch(run));
+    }
+
+    private record RowByRow(Schema schema, VectorFactory vectors, Builder builder, Projection needed)
+            implements Operator.Parallel {
+        @Override
+        public Projection needs(Projection downstream) {
+            return needed;
+        }
+
+        @Override
+        public Transform transform() {
+            return (batch, output, refusals) -> {
+                FlatRows rows = new FlatRows(batch);
+                RecordVector records = (RecordVector) vectors.create(batch.size());
+                Map<Integer, ValueException> refused = new HashMap<>();
+                for (int row = 0; row < batch.size(); row++) {
+                    try {
+                        builder.build(rows, new int[] {row}, records, row);
+                    } catch (ValueException refusal) {
+                        refused.put(row, refusal);
+                    }
+                }
+                output.accept(refusals.refuseAll(batch.with(schema, records), refused));
+            };
+        }
+    }
+}

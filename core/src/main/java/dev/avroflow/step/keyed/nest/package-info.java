@@ -1,0 +1,5 @@
+/** The nest step, which builds nested records from flat rows. */
+@NullMarked
+package dev.avroflow.step.keyed.nest;
+
+import org.jspecify.annotations.NullMarked;

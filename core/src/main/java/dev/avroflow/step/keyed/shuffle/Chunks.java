@@ -1,0 +1,61 @@
+package dev.avroflow.step.keyed.shuffle;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.connector.Split;
+import dev.avroflow.connector.Splits;
+import java.io.IOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a stream of entries into pieces that workers turn into one batch each. */
+public final class Chunks implements Splits {
+    private final EntryStream stream;
+    private final int mostEntries;
+    private final boolean wholeGroups;
+    private final long largest;
+    private final Function<Entries, Split> reader;
+    private @Nullable Entry ahead;
+
+    private Chunks(
+            EntryStream stream, int mostEntries, boolean wholeGroups, long largest, Function<Entries, Split> reader) {
+        this.stream = stream;
+        this.mostEntries = mostEntries;
+        this.wholeGroups = wholeGroups;
+        this.largest = largest;
+        this.reader = reader;
+    }
+
+    public static Splits of(EntryStream stream, int mostEntries, Function<Entries, Split> reader) {
+        return new Chunks(stream, mostEntries, false, Long.MAX_VALUE, reader);
+    }
+
+    /**
+     * Pieces that end only where a group does, or else just past the largest size. The reader must fail for such a one.
+     */
+    public static Splits ofGroups(EntryStream stream, int mostEntries, long largest, Function<Entries, Split> reader) {
+        return new Chunks(stream, mostEntries, true, largest, reader);
+    }
+
+    @Override
+    public @Nullable Split next() throws IOException {
+        Entry entry = ahead != null ? ahead : stream.next();
+        if (entry == null) {
+            return null;
+        }
+        Entries chunk = new Entries(Batch.TARGET_BYTES + 1024);
+        while (entry != null && chunk.count() < mostEntries && chunk.bytes().length() < Batch.TARGET_BYTES) {
+            chunk.add(entry);
+            entry = stream.next();
+        }
+        if (wholeGroups) {
+            LastKey last = new LastKey();
+            last.isNewGroup(chunk.get(chunk.count() - 1, new Entry()));
+            while (entry != null && !last.isNewGroup(entry) && chunk.bytes().length() <= largest) {
+                chunk.add(entry);
+                entry = stream.next();
+            }
+        }
+        ahead = entry;
+        return reader.apply(chunk);
+    }
+}

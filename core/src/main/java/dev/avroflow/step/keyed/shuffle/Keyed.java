@@ -1,0 +1,30 @@
+package dev.avroflow.step.keyed.shuffle;
+
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import java.io.IOException;
+import org.apache.avro.Schema;
+
+/**
+ * A step in two halves with a shuffle between them: rows become entries, and entries in key order become rows. The
+ * halves do not know who sorts.
+ */
+public interface Keyed {
+    /** The schema of the rows that it gives. */
+    Schema schema();
+
+    /** What it needs of its input, given what is needed of its output. If this is not called, it carries everything. */
+    Projection needs(Projection downstream);
+
+    /** Turns rows into entries, for one worker. */
+    Encoder<Entries> mapper();
+
+    /** Turns whole groups of entries, in key order, into rows. */
+    Splits reduce(EntryStream sorted, Scratch scratch) throws IOException;
+
+    /** The shuffle to use on one machine. It may combine entries on their way. */
+    default Shuffle localShuffle(Scratch scratch) throws IOException {
+        return scratch.shuffle(scratch.budget());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.avroflow.step.keyed.shuffle;
+
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a keyed step on one machine. */
+public final class LocalOperator implements Operator.Blocking<Entries>, Closeable {
+    private final Keyed step;
+    private final Scratch scratch;
+    private @Nullable Shuffle shuffle;
+
+    /** Takes over the scratch space. */
+    public LocalOperator(Keyed step, Scratch scratch) {
+        this.step = step;
+        this.scratch = scratch;
+    }
+
+    @Override
+    public Schema schema() {
+        return step.schema();
+    }
+
+    @Override
+    public Projection needs(Projection downstream) {
+        return step.needs(downstream);
+    }
+
+    @Override
+    public Encoder<Entries> encoder() {
+        return step.mapper();
+    }
+
+    @Override
+    public void write(Entries part, Refusals refusals) throws IOException {
+        shuffle().addAll(part.stream());
+    }
+
+    @Override
+    public Splits finish() throws IOException {
+        EntryStream sorted = shuffle().sorted();
+        shuffle = null;
+        return step.reduce(sorted, scratch);
+    }
+
+    @Override
+    public void close() throws IOException {
+        scratch.close();
+    }
+
+    private Shuffle shuffle() throws IOException {
+        if (shuffle == null) {
+            shuffle = step.localShuffle(scratch);
+        }
+        return shuffle;
+    }
+}
