@@ -141,7 +141,12 @@ final class Plan implements AutoCloseable {
         }
     }
 
-    List<Report.Stage> stepCounts() {
+    /** The rows that steps left out. */
+long filtered() {
+return steps.stream().filter(step -> !step.mergesRows).mapToLong(step -> step.toStage().filtered()).sum();
+}
+
+List<Report.Stage> stepCounts() {
         return steps.stream().map(Tally::toStage).toList();
     }
 
@@ -172,7 +177,8 @@ final class Plan implements AutoCloseable {
                 resources.add(closeable);
             }
             Tally counts = new Tally((tallies.size() + 1) + " " + spec.name());
-            tallies.add(counts);
+            counts.mergesRows = operator.mergesRows();
+tallies.add(counts);
             planned.add(new Planned(operator, counts));
         }
         return planned;

@@ -110,7 +110,7 @@ public final class Run {
                 reading.counts.out + reading.counts.rejected,
                 targets.stream().mapToLong(Report.Stage::out).sum(),
                 plan.rejected(),
-                steps.stream().mapToLong(Report.Stage::filtered).sum(),
+                plan.filtered(),
                 settings.countElements() ? OptionalLong.of(reading.elementCount) : OptionalLong.empty(),
                 steps,
                 targets,

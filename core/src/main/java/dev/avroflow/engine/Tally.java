@@ -8,6 +8,7 @@ final class Tally {
     long in;
     long out;
     long rejected;
+boolean mergesRows;
 
     Tally(String name) {
         this.name = name;

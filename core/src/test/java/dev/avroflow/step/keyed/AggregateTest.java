@@ -8,6 +8,7 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Runs;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -58,7 +59,15 @@ class AggregateTest {
     }
 
     @Test
-    void givesOneRowForNoInputUnlessThereAreKeys() throws IOException {
+void doesNotCountMergedRowsAsLeftOut() throws IOException {
+Path in = Pipelines.table(folder.resolve("in.avro"), "n: int", row(1), row(1), row(2), row(3));
+PipelineSpec spec = Pipelines.of(in, "[distinct, aggregate: {values: sum(n)}]");
+
+assertThat(Runs.run(spec.withTarget(Runs.at(folder.resolve("out.avro")))).filtered()).isEqualTo(1);
+}
+
+@Test
+void givesOneRowForNoInputUnlessThereAreKeys() throws IOException {
         Path in = Pipelines.table(folder.resolve("in.avro"), "n: int");
 
         assertThat(Pipelines.lines(

@@ -39,7 +39,10 @@ public final class AggregateStep implements Step {
         }
 
         @Override
-        public Projection needs(Projection downstream) {
+public boolean mergesRows() { return true; }
+
+@Override
+public Projection needs(Projection downstream) {
             return grouping.calls().stream()
                     .map(call -> Keys.needsOf(call.arguments()))
                     .reduce(grouping.keys().needs(), Projection::plus);

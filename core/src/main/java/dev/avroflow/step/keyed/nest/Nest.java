@@ -61,7 +61,10 @@ final class Nest implements Keyed {
     }
 
     @Override
-    public Projection needs(Projection downstream) {
+public boolean mergesRows() { return true; }
+
+@Override
+public Projection needs(Projection downstream) {
         return needed.plus(key.needs());
     }
 

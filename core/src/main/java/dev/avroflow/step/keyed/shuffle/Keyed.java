@@ -17,7 +17,10 @@ public interface Keyed {
     /** What it needs of its input, given what is needed of its output. If this is not called, it carries everything. */
     Projection needs(Projection downstream);
 
-    /** Turns rows into entries, for one worker. */
+    /** Whether it makes one row of several. */
+default boolean mergesRows() { return false; }
+
+/** Turns rows into entries, for one worker. */
     Encoder<Entries> mapper();
 
     /** Turns whole groups of entries, in key order, into rows. */

@@ -28,7 +28,10 @@ public final class LocalOperator implements Operator.Blocking<Entries>, Closeabl
     }
 
     @Override
-    public Projection needs(Projection downstream) {
+public boolean mergesRows() { return step.mergesRows(); }
+
+@Override
+public Projection needs(Projection downstream) {
         return step.needs(downstream);
     }
 
