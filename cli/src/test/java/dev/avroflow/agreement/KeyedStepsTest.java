@@ -178,8 +178,10 @@ class KeyedStepsTest {
         if (ours instanceof ByteBuffer digits) {
             BigDecimal other = (BigDecimal) theirs;
             int places = Math.min(type.scale(), other.scale());
-            BigDecimal value = new Conversions.DecimalConversion().fromBytes(digits, type.value(), type.value().getLogicalType());
-            return value.setScale(places, RoundingMode.HALF_UP).compareTo(other.setScale(places, RoundingMode.HALF_UP)) == 0;
+            BigDecimal value = new Conversions.DecimalConversion()
+                    .fromBytes(digits, type.value(), type.value().getLogicalType());
+            return value.setScale(places, RoundingMode.HALF_UP).compareTo(other.setScale(places, RoundingMode.HALF_UP))
+                    == 0;
         }
         return ours.toString()
                 .equals(

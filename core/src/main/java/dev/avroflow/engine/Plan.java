@@ -142,11 +142,14 @@ final class Plan implements AutoCloseable {
     }
 
     /** The rows that steps left out. */
-long filtered() {
-return steps.stream().filter(step -> !step.mergesRows).mapToLong(step -> step.toStage().filtered()).sum();
-}
+    long filtered() {
+        return steps.stream()
+                .filter(step -> !step.mergesRows)
+                .mapToLong(step -> step.toStage().filtered())
+                .sum();
+    }
 
-List<Report.Stage> stepCounts() {
+    List<Report.Stage> stepCounts() {
         return steps.stream().map(Tally::toStage).toList();
     }
 
@@ -178,7 +181,7 @@ List<Report.Stage> stepCounts() {
             }
             Tally counts = new Tally((tallies.size() + 1) + " " + spec.name());
             counts.mergesRows = operator.mergesRows();
-tallies.add(counts);
+            tallies.add(counts);
             planned.add(new Planned(operator, counts));
         }
         return planned;

@@ -8,7 +8,7 @@ final class Tally {
     long in;
     long out;
     long rejected;
-boolean mergesRows;
+    boolean mergesRows;
 
     Tally(String name) {
         this.name = name;

@@ -68,7 +68,7 @@ public final class Fields {
     }
 
     /** A field with the doc and properties of its origin, if it has one. Under a new name it loses its aliases. */
-    static Schema.Field of(Schema.@Nullable Field origin, String name, Schema type) {
+    public static Schema.Field of(Schema.@Nullable Field origin, String name, Schema type) {
         if (origin == null) {
             return Names.fields(List.of(name), List.of(type)).get(0);
         }

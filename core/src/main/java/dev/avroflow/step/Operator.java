@@ -20,9 +20,11 @@ public sealed interface Operator {
     }
 
     /** Whether it makes one row of several, so that rows which it does not give on are not left out. */
-default boolean mergesRows() { return false; }
+    default boolean mergesRows() {
+        return false;
+    }
 
-/** Works on each batch alone, on any worker. */
+    /** Works on each batch alone, on any worker. */
     non-sealed interface Parallel extends Operator {
         /** A new transform, for one worker. */
         Transform transform();

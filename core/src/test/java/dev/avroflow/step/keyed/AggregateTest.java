@@ -51,23 +51,23 @@ class AggregateTest {
 
     @Test
     void namesAKeyAfterTheEndOfItsPath() {
-        assertThat(Pipelines.lines(
-                        Project.ORDERS,
-                        "- aggregate: {by: [customer.country], values: {orders: count(*)}}"))
+        assertThat(Pipelines.lines(Project.ORDERS, "- aggregate: {by: [customer.country], values: {orders: count(*)}}"))
                 .isNotEmpty()
                 .allMatch(line -> line.matches("\\{'country':'\\w+','orders':\\d+}"));
     }
 
     @Test
-void doesNotCountMergedRowsAsLeftOut() throws IOException {
-Path in = Pipelines.table(folder.resolve("in.avro"), "n: int", row(1), row(1), row(2), row(3));
-PipelineSpec spec = Pipelines.of(in, "[distinct, aggregate: {values: sum(n)}]");
+    void doesNotCountMergedRowsAsLeftOut() throws IOException {
+        Path in = Pipelines.table(folder.resolve("in.avro"), "n: int", row(1), row(1), row(2), row(3));
+        PipelineSpec spec = Pipelines.of(in, "[distinct, aggregate: {values: sum(n)}]");
 
-assertThat(Runs.run(spec.withTarget(Runs.at(folder.resolve("out.avro")))).filtered()).isEqualTo(1);
-}
+        assertThat(Runs.run(spec.withTarget(Runs.at(folder.resolve("out.avro"))))
+                        .filtered())
+                .isEqualTo(1);
+    }
 
-@Test
-void givesOneRowForNoInputUnlessThereAreKeys() throws IOException {
+    @Test
+    void givesOneRowForNoInputUnlessThereAreKeys() throws IOException {
         Path in = Pipelines.table(folder.resolve("in.avro"), "n: int");
 
         assertThat(Pipelines.lines(

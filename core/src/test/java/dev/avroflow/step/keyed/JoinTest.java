@@ -94,7 +94,8 @@ class JoinTest {
 
     @ParameterizedTest
     @CsvSource(
-            delimiter = '|', quoteCharacter = '"',
+            delimiter = '|',
+            quoteCharacter = '"',
             value = {
                 "on: person = id|would both have 'id'",
                 "on: person = name|the key is int in the rows, but string in the joined input",

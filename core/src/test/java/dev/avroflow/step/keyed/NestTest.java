@@ -168,7 +168,8 @@ class NestTest {
 
     @ParameterizedTest
     @CsvSource(
-            delimiter = '|', quoteCharacter = '"',
+            delimiter = '|',
+            quoteCharacter = '"',
             value = {
                 "  id: order_id|  channel: method|nothing fills id",
                 "items[*]: line_no||items[*] has no key under 'repeat'",
@@ -181,7 +182,7 @@ class NestTest {
                 "payment.string: detail||nothing fills payment.string",
                 "attributes[*]: name|attributes[*]: name, text|takes one key",
                 "attributes[*]: text|attributes: text|as a whole and also in parts",
-                "  id: order_id|  id: order_id = 1|boolean cannot become long"
+                "  id: order_id|  id: array(order_id)|cannot become long"
             },
             ignoreLeadingAndTrailingWhitespace = false)
     void refusesAMappingThatLeavesSomethingOpen(String line, String replacement, String message) throws IOException {

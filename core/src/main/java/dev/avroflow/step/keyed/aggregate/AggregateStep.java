@@ -39,10 +39,12 @@ public final class AggregateStep implements Step {
         }
 
         @Override
-public boolean mergesRows() { return true; }
+        public boolean mergesRows() {
+            return true;
+        }
 
-@Override
-public Projection needs(Projection downstream) {
+        @Override
+        public Projection needs(Projection downstream) {
             return grouping.calls().stream()
                     .map(call -> Keys.needsOf(call.arguments()))
                     .reduce(grouping.keys().needs(), Projection::plus);

@@ -54,7 +54,7 @@ final class JoinedRows {
         } else {
             String start = prefix.map(Setting::text).orElse("");
             added.forEach(field ->
-                    fields.add(Fields.like(field, start + Names.external(field), orNull(types.apart(field.schema())))));
+                    fields.add(Fields.of(field, start + Names.external(field), orNull(types.apart(field.schema())))));
         }
         checkNames(fields, as.or(() -> prefix).orElse(settings));
         this.schema = Schemas.withFields(input, fields);

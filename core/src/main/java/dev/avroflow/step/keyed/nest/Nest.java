@@ -61,10 +61,12 @@ final class Nest implements Keyed {
     }
 
     @Override
-public boolean mergesRows() { return true; }
+    public boolean mergesRows() {
+        return true;
+    }
 
-@Override
-public Projection needs(Projection downstream) {
+    @Override
+    public Projection needs(Projection downstream) {
         return needed.plus(key.needs());
     }
 

@@ -18,9 +18,11 @@ public interface Keyed {
     Projection needs(Projection downstream);
 
     /** Whether it makes one row of several. */
-default boolean mergesRows() { return false; }
+    default boolean mergesRows() {
+        return false;
+    }
 
-/** Turns rows into entries, for one worker. */
+    /** Turns rows into entries, for one worker. */
     Encoder<Entries> mapper();
 
     /** Turns whole groups of entries, in key order, into rows. */

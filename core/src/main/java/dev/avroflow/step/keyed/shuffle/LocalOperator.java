@@ -28,10 +28,12 @@ public final class LocalOperator implements Operator.Blocking<Entries>, Closeabl
     }
 
     @Override
-public boolean mergesRows() { return step.mergesRows(); }
+    public boolean mergesRows() {
+        return step.mergesRows();
+    }
 
-@Override
-public Projection needs(Projection downstream) {
+    @Override
+    public Projection needs(Projection downstream) {
         return step.needs(downstream);
     }
 
