@@ -12,10 +12,25 @@
   <artifactId>avroflow-formats</artifactId>
   <description>Parquet and xlsx, whose libraries are heavy.</description>
 
+  <properties>
+    <parquet.version>1.18.2</parquet.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.avroflow</groupId>
       <artifactId>avroflow-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>${parquet.version}</version>
+    </dependency>
+    <!-- Avro's version, named here so that POI's older one does not replace it in the tests. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
   </dependencies>
 
@@ -33,6 +48,30 @@
           <artifactId>avroflow-core</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.parquet</groupId>
+          <artifactId>parquet-avro</artifactId>
+          <version>${parquet.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-api</artifactId>
+          <version>3.5.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-runtime</artifactId>
+          <version>3.5.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.poi</groupId>
+          <artifactId>poi-ooxml</artifactId>
+          <version>5.4.1</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -33,7 +33,9 @@ import org.apache.avro.Schema;
 /** Avro's object container file. */
 public final class ContainerFormat implements Format {
     public static final Option CODEC = Option.value(
-            "codec", "CODEC", "The compression: snappy (the default), null, deflate, zstandard, bzip2 or xz.");
+            "codec",
+            "CODEC",
+            "The compression: snappy (the default), null, deflate (gzip in Parquet), zstandard; for Avro also bzip2 or xz.");
     public static final Option LEVEL = Option.value("level", "N", "The codec's compression level.");
     public static final Option BLOCK_SIZE =
             Option.value("block-size", "SIZE", "The bytes in an Avro block before compression. Default: 64K.");

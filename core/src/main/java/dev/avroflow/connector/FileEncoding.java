@@ -40,6 +40,11 @@ public interface FileEncoding<P> {
     interface FileWriter<P> {
         void write(P part) throws IOException;
 
+        /** About how many bytes the parts that are still held back will add to the file. */
+        default long unwritten() {
+            return 0;
+        }
+
         /** Writes whatever ends the file. */
         default void finish() throws IOException {}
     }

@@ -45,7 +45,7 @@ final class OpenFile<P> {
 
     /** The bytes so far, before any gzip. */
     long bytes() {
-        return counter.count;
+        return counter.count + writer.unwritten();
     }
 
     private static final class CountingStream extends FilterOutputStream {

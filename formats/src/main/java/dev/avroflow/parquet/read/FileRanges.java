@@ -1,0 +1,57 @@
+package dev.avroflow.parquet.read;
+
+import dev.avroflow.error.DataException;
+import dev.avroflow.storage.InputFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Reads many ranges of a file in turns through one stream, which is opened anew only where a read does not follow on. */
+final class FileRanges implements Closeable {
+    private final InputFile file;
+    private InputStream stream = InputStream.nullInputStream();
+    private long position = -1;
+
+    FileRanges(InputFile file) {
+        this.file = file;
+    }
+
+    /** The bytes of a range, unbuffered. A failure of the storage is an {@link UncheckedIOException}, unlike damage. */
+    InputStream range(long start, long length) {
+        return new InputStream() {
+            private long done;
+
+            @Override
+            public int read() {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+
+            @Override
+            public int read(byte[] into, int at, int count) {
+                int got = done == length ? 0 : readAt(start + done, into, at, (int) Math.min(count, length - done));
+                done += got;
+                return got == 0 && count > 0 ? -1 : got;
+            }
+        };
+    }
+
+    @Override
+    public void close() throws IOException {
+        stream.close();
+    }
+
+    private int readAt(long offset, byte[] into, int at, int count) {
+        try {
+            if (offset != position) {
+                stream.close();
+                stream = file.open(offset);
+            }
+            int got = stream.readNBytes(into, at, count);
+            position = offset + got;
+            return got;
+        } catch (IOException e) {
+            throw DataException.cannot("read " + file.name(), e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.avroflow.parquet.read;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.bytes.Words;
+import dev.avroflow.error.DataException;
+import dev.avroflow.parquet.layout.Node;
+import dev.avroflow.storage.InputFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** What the end of a Parquet file says of the rest. */
+record Footer(FileMetaData metadata, Node root) {
+    private static final int MAGIC_SIZE = 4;
+    private static final int TAIL_SIZE = Integer.BYTES + MAGIC_SIZE;
+
+    static Footer read(InputFile file, ReadLimits limits) throws IOException {
+        if (file.length() < MAGIC_SIZE + TAIL_SIZE) {
+            throw damaged(file, "it has only " + file.length() + " bytes", null);
+        }
+        Bytes tail = read(file, file.length() - TAIL_SIZE, TAIL_SIZE);
+        String magic = new String(tail.array(), Integer.BYTES, MAGIC_SIZE, ISO_8859_1);
+        if (magic.equals("PARE")) {
+            throw encrypted(file);
+        }
+        if (!magic.equals("PAR1")) {
+            throw damaged(
+                    file,
+                    "at offset " + file.length()
+                            + " it ends without a Parquet footer, so it is cut short or is not Parquet",
+                    null);
+        }
+        int size = Words.getInt(tail.array(), 0);
+        long start = file.length() - TAIL_SIZE - size;
+        if (size <= 0 || start < MAGIC_SIZE || size > limits.blockSize()) {
+            throw damaged(file, "its footer claims " + Integer.toUnsignedString(size) + " bytes", null);
+        }
+        Bytes stored = read(file, start, size);
+        try {
+            FileMetaData metadata =
+                    Util.readFileMetaData(new ByteArrayInputStream(stored.array(), 0, stored.length()), size);
+            if (metadata.getRow_groups().stream()
+                    .mapToLong(RowGroup::getNum_rows)
+                    .anyMatch(rows -> rows < 0)) {
+                throw new IllegalArgumentException("a row group has fewer than no rows");
+            }
+            return new Footer(metadata, Node.tree(metadata.getSchema()));
+        } catch (IllegalArgumentException e) {
+            throw damaged(file, String.valueOf(e.getMessage()), e);
+        } catch (IOException | RuntimeException e) {
+            throw damaged(file, "its footer at offset " + start + " is malformed", e);
+        }
+    }
+
+    static DataException damaged(InputFile file, String problem, @Nullable Throwable cause) {
+        return new DataException(file.name() + " is damaged: " + problem + ". Get a sound copy of the file.", cause);
+    }
+
+    static DataException encrypted(InputFile file) {
+        return new DataException("Cannot read " + file.name()
+                + ": it is encrypted. Have the program that holds its keys write it without encryption.");
+    }
+
+    Optional<String> entry(String key) {
+        return Stream.ofNullable(metadata.getKey_value_metadata())
+                .flatMap(List::stream)
+                .filter(entry -> entry.getKey().equals(key) && entry.isSetValue())
+                .map(KeyValue::getValue)
+                .findFirst();
+    }
+
+    boolean isFromSpark() {
+        return entry("org.apache.spark.sql.parquet.row.metadata").isPresent();
+    }
+
+    /** Whether Spark wrote the column's early dates in the Julian calendar, as it did before version 3 and does on request. */
+    boolean hasLegacyCalendar(Node column) {
+        boolean int96 = column.physical() == Type.INT96;
+        return isFromSpark()
+                && (entry(int96 ? "org.apache.spark.legacyINT96" : "org.apache.spark.legacyDateTime")
+                                .isPresent()
+                        || entry("org.apache.spark.version")
+                                .orElse("2.")
+                                .matches(int96 ? "([12]|3\\.0)\\..*" : "[12]\\..*"));
+    }
+
+    private static Bytes read(InputFile file, long offset, int size) throws IOException {
+        try (InputStream in = file.open(offset)) {
+            Bytes bytes = new Bytes(size);
+            bytes.readFrom(in, size);
+            return bytes;
+        }
+    }
+}

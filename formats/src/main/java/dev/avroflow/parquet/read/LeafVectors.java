@@ -1,0 +1,198 @@
+package dev.avroflow.parquet.read;
+
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.DoubleVector;
+import dev.avroflow.batch.LongVector;
+import dev.avroflow.batch.NullVector;
+import dev.avroflow.batch.Vector;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.bytes.Utf8;
+import dev.avroflow.bytes.Words;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.json.read.JsonValues;
+import dev.avroflow.parquet.layout.Coding;
+import dev.avroflow.parquet.layout.Shape;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.Decimals;
+import dev.avroflow.value.ScalarParser;
+import dev.avroflow.value.ScalarParsers;
+import dev.avroflow.value.ScalarText;
+import dev.avroflow.value.Times;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Map;
+
+/** Turns the values that a column stores into a vector of their Avro type. */
+final class LeafVectors {
+    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
+
+    /** Before this, the zone rules of old and new Spark differ too. */
+    private static final LocalDate FIRST_AGREED_TIME = LocalDate.of(1900, 1, 1);
+
+    interface Converter {
+        /** A row for each value. Those that the type cannot hold are noted by their index. */
+        Vector convert(Values values, Map<Integer, ValueException> refused);
+    }
+
+    private interface Setter {
+        void set(Vector from, Vector into, int row);
+    }
+
+    private LeafVectors() {}
+
+    static Converter converter(Shape.Leaf leaf, boolean legacyCalendar) {
+        Converter converter = converter(leaf);
+        Kind kind = leaf.type().kind();
+        return legacyCalendar && (kind == Kind.DATE || kind == Kind.TIMESTAMP)
+                ? refusingEarlyDates(converter, leaf.type())
+                : converter;
+    }
+
+    private static Converter converter(Shape.Leaf leaf) {
+        ValueType type = leaf.type();
+        return switch (leaf.coding()) {
+            case NULL -> (values, refused) -> new NullVector(values.count);
+            case INTEGER, BYTES -> (values, refused) -> stored(leaf, values);
+            case TEXT -> (values, refused) -> text(values, refused);
+            case FLOAT, DOUBLE -> (values, refused) -> floating(values, leaf.coding() == Coding.FLOAT);
+            case UNSIGNED_INT ->
+                each(
+                        leaf,
+                        (from, into, row) -> ((LongVector) into).set(row, ((LongVector) from).get(row) & 0xffffffffL));
+            case UNSIGNED_LONG ->
+                each(
+                        leaf,
+                        (from, into, row) -> setUnsigned(type, ((LongVector) from).get(row), (BytesVector) into, row));
+            case HALF_FLOAT ->
+                each(leaf, (from, into, row) -> ((DoubleVector) into).set(row, halfFloat((BytesVector) from, row)));
+            case INT96 ->
+                each(leaf, (from, into, row) -> ((LongVector) into).set(row, int96(type, (BytesVector) from, row)));
+            case DECIMAL -> each(leaf, (from, into, row) -> setDecimal(type, from, (BytesVector) into, row));
+            case SYMBOL, DECIMAL_TEXT -> parsed(leaf, ScalarParsers.of(type));
+            case JSON -> parsed(leaf, JsonValues.tagged(type.value()));
+        };
+    }
+
+    private static Converter parsed(Shape.Leaf leaf, ScalarParser parser) {
+        return each(leaf, (from, into, row) -> {
+            BytesVector text = (BytesVector) from;
+            parser.parse(text.array(), text.start(row), text.length(row), into, row);
+        });
+    }
+
+    private static Converter each(Shape.Leaf leaf, Setter setter) {
+        VectorFactory factory = VectorFactory.of(leaf.type().value());
+        return (values, refused) -> {
+            Vector from = stored(leaf, values);
+            Vector into = factory.create(values.count);
+            for (int row = 0; row < values.count; row++) {
+                try {
+                    setter.set(from, into, row);
+                } catch (ValueException why) {
+                    refused.put(row, why);
+                }
+            }
+            return into;
+        };
+    }
+
+    private static Vector stored(Shape.Leaf leaf, Values values) {
+        return leaf.column().isBinary() ? bytes(values) : new LongVector(values.words);
+    }
+
+    private static BytesVector bytes(Values values) {
+        BytesVector vector = new BytesVector(values.count, values.heap);
+        for (int row = 0; row < values.count; row++) {
+            vector.setView(row, values.start(row), values.length(row));
+        }
+        return vector;
+    }
+
+    private static Vector text(Values values, Map<Integer, ValueException> refused) {
+        BytesVector vector = bytes(values);
+        for (int row = 0; row < values.count; row++) {
+            if (!Utf8.isValid(vector.array(), vector.start(row), vector.length(row))) {
+                refused.put(row, Utf8.invalid(vector.array(), vector.start(row), vector.length(row)));
+            }
+        }
+        return vector;
+    }
+
+    private static Vector floating(Values values, boolean single) {
+        double[] numbers = new double[values.count];
+        long[] words = values.words;
+        for (int row = 0; row < numbers.length; row++) {
+            numbers[row] = single ? Float.intBitsToFloat((int) words[row]) : Double.longBitsToDouble(words[row]);
+        }
+        return new DoubleVector(numbers);
+    }
+
+    private static void setUnsigned(ValueType type, long bits, BytesVector into, int row) {
+        if (bits >= 0) {
+            Decimals.setUnscaled(type, into, row, bits);
+        } else {
+            Decimals.set(type, into, row, new BigDecimal(Long.toUnsignedString(bits)));
+        }
+    }
+
+    private static void setDecimal(ValueType type, Vector from, BytesVector into, int row) {
+        if (from instanceof LongVector numbers) {
+            Decimals.setUnscaled(type, into, row, numbers.get(row));
+        } else if (Decimals.fitsLong((BytesVector) from, row)) {
+            Decimals.setUnscaled(type, into, row, Decimals.unscaledLong((BytesVector) from, row));
+        } else {
+            Decimals.set(type, into, row, Decimals.get(type, from, row));
+        }
+    }
+
+    // IEEE 754 binary16: a sign, five bits of exponent and ten of fraction.
+    private static double halfFloat(BytesVector from, int row) {
+        int bits = Words.getInt(from.array(), from.start(row));
+        int exponent = (bits >> 10) & 0x1f;
+        int fraction = bits & 0x3ff;
+        double size = exponent == 0 ? Math.scalb((double) fraction, -24) : Math.scalb(1024.0 + fraction, exponent - 25);
+        if (exponent == 0x1f) {
+            size = fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+        }
+        return (bits & 0x8000) == 0 ? size : -size;
+    }
+
+    private static long int96(ValueType type, BytesVector from, int row) {
+        long nanosOfDay = Words.getLong(from.array(), from.start(row));
+        long day = Words.getInt(from.array(), from.start(row) + Long.BYTES) - JULIAN_DAY_OF_1970;
+        long seconds = day * Times.SECONDS_PER_DAY + Math.floorDiv(nanosOfDay, NANOS_PER_SECOND);
+        int nanos = (int) Math.floorMod(nanosOfDay, NANOS_PER_SECOND);
+        try {
+            return Times.toUnits(type, seconds, nanos, () -> Instant.ofEpochSecond(seconds, nanos));
+        } catch (ValueException e) {
+            throw new ValueException(
+                    Instant.ofEpochSecond(seconds, nanos),
+                    "does not fit " + type.name(),
+                    "Give --int96 " + (type.scale() == 6 ? "nanos." : "micros."));
+        }
+    }
+
+    private static Converter refusingEarlyDates(Converter converter, ValueType type) {
+        long earliest = type.kind() == Kind.DATE
+                ? FIRST_GREGORIAN_DAY.toEpochDay()
+                : FIRST_AGREED_TIME.toEpochDay() * Times.SECONDS_PER_DAY * type.unitsPerSecond();
+        return (values, refused) -> {
+            LongVector times = (LongVector) converter.convert(values, refused);
+            for (int row = 0; row < values.count; row++) {
+                if (times.get(row) < earliest) {
+                    refused.put(
+                            row,
+                            new ValueException(
+                                    ScalarText.of(type, times, row),
+                                    "was written in Spark's legacy calendar, where it means another time",
+                                    "Rewrite the file with Spark 3 or later and its rebase modes set to CORRECTED."));
+                }
+            }
+            return times;
+        };
+    }
+}

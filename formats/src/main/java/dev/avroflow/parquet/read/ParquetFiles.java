@@ -1,0 +1,74 @@
+package dev.avroflow.parquet.read;
+
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.connector.MergedFiles;
+import dev.avroflow.error.DataException;
+import dev.avroflow.parquet.layout.AvroSchemas;
+import dev.avroflow.parquet.layout.Node;
+import dev.avroflow.parquet.layout.ParquetSchemas;
+import dev.avroflow.parquet.layout.Shape;
+import dev.avroflow.parquet.layout.Shapes;
+import dev.avroflow.schema.SchemaText;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+
+/** Opens the Parquet files of one source. */
+public final class ParquetFiles {
+    private static final List<String> SCHEMA_KEYS =
+            List.of(ParquetSchemas.SCHEMA_KEY, "parquet.avro.schema", "avro.schema");
+
+    /** Nanoseconds reach from 1677 to 2262 only, so neither unit holds every INT96. */
+    public enum Int96Unit {
+        MICROS,
+        NANOS
+    }
+
+    private final Optional<Int96Unit> int96;
+    private final ReadLimits limits;
+    private final Map<String, Schema> schemas = new HashMap<>();
+
+    public ParquetFiles(Optional<Int96Unit> int96, ReadLimits limits) {
+        this.int96 = int96;
+        this.limits = limits;
+    }
+
+    /** Learns a file's schema. The footer is read again with the data, since those of many files would fill the memory. */
+    public MergedFiles.Part open(InputFile file) throws IOException {
+        Schema found = schemaOf(file, Footer.read(file, limits));
+        Schema schema = schemas.computeIfAbsent(found.toString(), json -> found);
+        return new MergedFiles.Part(file, schema, needed -> {
+            Footer footer = Footer.read(file, limits);
+            Shape shape = Shapes.bind(schema, footer.root())
+                    .orElseThrow(() -> new DataException(file.name() + " changed while it was being read. Run again."));
+            return new ParquetSplits(file, footer, schema, shape.pruned(needed, false), limits);
+        });
+    }
+
+    private Schema schemaOf(InputFile file, Footer footer) {
+        Int96Unit unit = int96.orElse(footer.isFromSpark() ? Int96Unit.MICROS : Int96Unit.NANOS);
+        try {
+            return SCHEMA_KEYS.stream()
+                    .flatMap(key -> footer.entry(key).flatMap(json -> carried(json, footer.root())).stream())
+                    .findFirst()
+                    .orElseGet(() -> AvroSchemas.of(footer.root(), unit == Int96Unit.MICROS ? 6 : 9));
+        } catch (IllegalArgumentException e) {
+            throw Footer.damaged(file, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** The footer's Avro schema if it describes the columns, which are whole without it. */
+    private static Optional<Schema> carried(String json, Node root) {
+        try {
+            return Optional.of(Schemas.asRows(SchemaText.parseStored(json)))
+                    .filter(rows -> Shapes.bind(rows, root).isPresent());
+        } catch (IllegalArgumentException unusable) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package dev.avroflow.parquet.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.connector.Split;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.DataException;
+import dev.avroflow.parquet.layout.Node;
+import dev.avroflow.parquet.layout.Shape;
+import dev.avroflow.parquet.page.Compression;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.apache.avro.Schema;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a file into splits of one batch each, so that neither memory nor parallel work depends on its row groups.
+ * Levels and stored values are copied out here; the workers check and convert them, and put the records together.
+ */
+final class ParquetSplits implements Splits {
+    private static final int BATCH_MEMORY = 2 * Batch.TARGET_BYTES;
+
+    /** Rows are taken in steps, which stop soon after they turn out to be large. */
+    private static final int LONGEST_STEP = 128;
+
+    /** For the pages that are inflated ahead, of all columns together. */
+    private static final int AHEAD_MEMORY = 16 << 20;
+
+    private final InputFile file;
+    private final List<RowGroup> groups;
+    private final ReadLimits limits;
+    private final FileRanges ranges;
+    private final Assembler assembler;
+    private final List<Node> columns;
+    private final IdentityHashMap<Node, Integer> positions = new IdentityHashMap<>();
+    private final int mostRows;
+    private final long totalRows;
+    private final List<ColumnCursor> cursors = new ArrayList<>();
+    private List<ColumnSlice> previous = List.of();
+    private int groupsBegun;
+    private long leftInGroup;
+    private long rowsRead;
+    private int step = 1;
+
+    ParquetSplits(InputFile file, Footer footer, Schema schema, Shape shape, ReadLimits limits) {
+        this.file = file;
+        this.groups = footer.metadata().getRow_groups();
+        this.limits = limits;
+        this.ranges = new FileRanges(file);
+        this.assembler = new Assembler(file, footer, schema, shape);
+        this.columns = shape.leaves().map(Shape.Leaf::column).toList();
+        this.mostRows = Batch.targetRows(VectorFactory.of(schema));
+        this.totalRows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+        footer.root().columns().forEach(column -> positions.put(column, positions.size()));
+    }
+
+    @Override
+    public @Nullable Split next() {
+        while (leftInGroup == 0) {
+            if (groupsBegun == groups.size()) {
+                return null;
+            }
+            begin(groups.get(groupsBegun++));
+        }
+        List<ColumnSlice> slices = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            slices.add(new ColumnSlice(columns.get(i), previous.isEmpty() ? null : previous.get(i)));
+        }
+        previous = slices;
+        int rows = fill(slices);
+        long before = rowsRead;
+        rowsRead += rows;
+        Split split = (batches, refusals) -> batches.accept(assembler.assemble(slices, rows, before, refusals));
+        return split.sized(share(rowsRead) - share(before));
+    }
+
+    @Override
+    public void close() throws IOException {
+        ranges.close();
+    }
+
+    private long share(long rows) {
+        return (long) (file.length() * ((double) rows / totalRows));
+    }
+
+    private int fill(List<ColumnSlice> slices) {
+        int rows = 0;
+        long memory = 0;
+        while (rows < mostRows && leftInGroup > 0 && memory < BATCH_MEMORY) {
+            int count = (int) Math.min(leftInGroup, Math.min(step, mostRows - rows));
+            long before = memory;
+            leftInGroup -= count;
+            memory = 0;
+            for (int i = 0; i < slices.size(); i++) {
+                try {
+                    cursors.get(i).read(count, slices.get(i));
+                    if (leftInGroup == 0 && cursors.get(i).hasMore()) {
+                        throw new IOException("it has more rows than its row group");
+                    }
+                } catch (AvroflowException | CancellationException e) {
+                    throw e;
+                } catch (IOException | RuntimeException e) {
+                    throw damaged(columns.get(i), e);
+                }
+                memory += slices.get(i).memory();
+            }
+            rows += count;
+            long affordable = (long) BATCH_MEMORY * count / Math.max(1, memory - before);
+            step = (int) Math.max(1, Math.min(affordable, Math.min(LONGEST_STEP, 2 * step)));
+        }
+        return rows;
+    }
+
+    private void begin(RowGroup group) {
+        cursors.clear();
+        leftInGroup = group.getNum_rows();
+        if (leftInGroup == 0) {
+            return;
+        }
+        if (group.getColumnsSize() != positions.size()) {
+            throw Footer.damaged(file, "row group " + groupsBegun + " does not have the columns of the schema", null);
+        }
+        int allowance = Math.max(1 << 10, AHEAD_MEMORY / Math.max(1, columns.size()));
+        for (Node column : columns) {
+            ColumnChunk chunk = group.getColumns().get(requireNonNull(positions.get(column)));
+            try {
+                cursors.add(new ColumnCursor(
+                        column, new Pages(ranges, readable(chunk, column), allowance, limits), limits));
+            } catch (IOException e) {
+                throw damaged(column, e);
+            }
+        }
+    }
+
+    private ColumnMetaData readable(ColumnChunk chunk, Node column) throws IOException {
+        if (chunk.isSetCrypto_metadata()) {
+            throw Footer.encrypted(file);
+        }
+        if (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty()) {
+            throw new DataException("Cannot read " + file.name() + ": it only sums up other files, such as "
+                    + chunk.getFile_path() + ". Read those.");
+        }
+        ColumnMetaData stored = chunk.getMeta_data();
+        if (stored == null || stored.getType() != column.physical()) {
+            throw new IOException("it does not have the type of the schema");
+        }
+        if (!Compression.isReadable(stored.getCodec())) {
+            throw new DataException("Cannot read " + file.name() + ": it is compressed with " + stored.getCodec()
+                    + ". Have it written with snappy, zstd, gzip or lz4.");
+        }
+        return stored;
+    }
+
+    // The libraries report malformed pages with exceptions of many kinds, whose messages mean nothing to a user.
+    private DataException damaged(Node column, Exception cause) {
+        String problem =
+                cause instanceof IOException && cause.getMessage() != null ? cause.getMessage() : "a page is malformed";
+        return Footer.damaged(
+                file, "in column " + column.dottedPath() + " of row group " + groupsBegun + ", " + problem, cause);
+    }
+}

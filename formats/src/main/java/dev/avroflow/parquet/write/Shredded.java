@@ -1,0 +1,6 @@
+package dev.avroflow.parquet.write;
+
+import java.util.List;
+
+/** A batch as a piece for each column. */
+record Shredded(int rows, List<Piece> pieces, long memory) {}
