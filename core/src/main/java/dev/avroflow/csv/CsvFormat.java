@@ -95,7 +95,12 @@ public sealed class CsvFormat implements Format permits TsvFormat {
 
     /** Parses one line, in the columns that the record is written in, into a row of its vector. */
     public ScalarParser lineParser(Schema record, Options options) {
-        return new SchemaColumns(record, readingOptions(options, TextOptions.of(options), false)).line();
+        return lineParser(record, options, List.of(), "");
+    }
+
+    /** As {@link #lineParser(Schema, Options)}, in the columns of a header if it has any. Messages name its place. */
+    public ScalarParser lineParser(Schema record, Options options, List<String> header, String place) {
+        return new SchemaColumns(record, readingOptions(options, TextOptions.of(options), false)).line(header, place);
     }
 
     char defaultDelimiter() {

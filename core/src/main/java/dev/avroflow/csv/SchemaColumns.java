@@ -49,16 +49,24 @@ final class SchemaColumns {
         matcher = new NameMatcher(names);
     }
 
-    private int width() {
-        return layout.columns().size();
+    private int width(CsvHead head) {
+        return isInOrder(head) ? layout.columns().size() : head.names().size();
+    }
+
+    private boolean isInOrder(CsvHead head) {
+        return !options.header() || head.names().isEmpty() || head.names().equals(layout.columns());
     }
 
     /** The parser for a file, whose header must fit the schema. */
     ChunkRows.Parser parser(CsvHead head) {
-        List<String> header = head.names();
-        if (!options.header() || header.isEmpty() || header.equals(layout.columns())) {
-            return CsvRecords.parser(head.syntax(), width(), inOrder(head.notation()));
+        return CsvRecords.parser(head.syntax(), width(head), reader(head));
+    }
+
+    private ValueAction<CsvCursor> reader(CsvHead head) {
+        if (isInOrder(head)) {
+            return inOrder(head.notation());
         }
+        List<String> header = head.names();
         Binding binding = new Binding(head.notation());
         List<Integer> unnamed = new ArrayList<>();
         for (int column = 0; column < header.size(); column++) {
@@ -82,23 +90,23 @@ final class SchemaColumns {
             throw head.fault("there is no column '" + node.name()
                     + "'. Add it, give the field a default, or make its type a union with null.");
         });
-        return CsvRecords.parser(
-                head.syntax(),
-                header.size(),
-                RowReaders.of(
-                        binding.fields(layout.fields()),
-                        unnamed.stream().mapToInt(Integer::intValue).toArray()));
+        return RowReaders.of(
+                binding.fields(layout.fields()),
+                unnamed.stream().mapToInt(Integer::intValue).toArray());
     }
 
     /** The parser for text that is one record, with or without its line end. */
-    ScalarParser line() {
+    ScalarParser line(List<String> header, String place) {
         CsvSyntax syntax = new CsvSyntax(options.delimiters().charAt(0), options.quoting());
-        ValueAction<CsvCursor> reader = inOrder(options.text().notation().withDecimalMark(options.decimalMark()));
+        Notation notation = options.text().notation().withDecimalMark(options.decimalMark());
+        CsvHead head = new CsvHead(options, syntax, notation, header, place, null);
+        ValueAction<CsvCursor> reader = reader(head);
+        int width = width(head);
         return (text, start, length, into, row) -> {
             Bytes line = new Bytes(length + 1).put(text, start, length).put('\n');
             CsvCursor csv = new CsvCursor(line, 0, line.length(), syntax);
             ValueException fault = csv.next() && csv.position() >= length
-                    ? csv.check(width())
+                    ? csv.check(width)
                     : new ValueException(
                             new String(text, start, length, UTF_8),
                             csv.unclosedQuote() >= 0 ? "has a quote that is never closed" : "has more than one line",

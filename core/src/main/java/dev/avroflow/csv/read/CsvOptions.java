@@ -21,8 +21,8 @@ public record CsvOptions(
         long skipLines,
         List<String> nulls,
         char decimalMark) {
-    public static final Option SKIP_LINES =
-            Option.value("skip-lines", "N", "How many lines, such as a title, come before a CSV source's header.");
+    public static final Option SKIP_LINES = Option.value(
+            "skip-lines", "N", "How many lines, such as a title, come before a CSV or xlsx source's header.");
     public static final Option NULL =
             Option.values("null", "TEXT", "What a CSV source writes for null besides nothing, such as NA or \\N.");
     public static final Option DECIMAL_MARK = Option.value(

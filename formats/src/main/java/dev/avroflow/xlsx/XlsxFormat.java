@@ -1,0 +1,85 @@
+package dev.avroflow.xlsx;
+
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileEncoding;
+import dev.avroflow.connector.Format;
+import dev.avroflow.connector.Source;
+import dev.avroflow.csv.CsvFormat;
+import dev.avroflow.csv.read.CsvOptions;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.xlsx.read.SheetSource;
+import dev.avroflow.xlsx.read.Table;
+import dev.avroflow.xlsx.sheet.Grid;
+import dev.avroflow.xlsx.write.WorkbookEncoding;
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Excel's workbook, with typed cells. */
+public final class XlsxFormat implements Format {
+    static final Option SHEET = Option.value(
+            "sheet", "NAME", "The xlsx sheet, by name or by number from 1. Default: the first that is visible.");
+    static final Option SHARED_STRINGS = Option.value(
+            "max-shared-strings", "SIZE", "The most distinct text to hold for an xlsx source. Default: 64M.");
+
+    @Override
+    public String name() {
+        return "xlsx";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("xlsx");
+    }
+
+    @Override
+    public List<Option> readOptions() {
+        return List.of(SHEET, CsvFormat.NO_HEADER, CsvOptions.SKIP_LINES, SHARED_STRINGS);
+    }
+
+    @Override
+    public List<Option> writeOptions() {
+        return List.of(SHEET, CsvFormat.NO_HEADER);
+    }
+
+    @Override
+    public Source read(List<InputFile> files, Options options, Context context) throws IOException {
+        Table.Settings settings = new Table.Settings(
+                options.find(SHEET),
+                !options.flag(CsvFormat.NO_HEADER),
+                options.find(CsvOptions.SKIP_LINES)
+                        .map(rows -> rows.number(0, Grid.MOST_ROWS))
+                        .orElse(-1L),
+                options.find(SHARED_STRINGS)
+                        .map(size -> (int) size.byteSize(1, 1 << 30))
+                        .orElse(64 << 20));
+        return new SheetSource(
+                files,
+                settings,
+                options.find(Option.SCHEMA).map(context::schema).map(Schemas::asRows),
+                context);
+    }
+
+    @Override
+    public FileEncoding<?> write(Schema schema, Options options, Context context) {
+        return new WorkbookEncoding(
+                schema,
+                options.find(SHEET).map(XlsxFormat::sheetName).orElse("Sheet1"),
+                !options.flag(CsvFormat.NO_HEADER));
+    }
+
+    private static String sheetName(Setting name) {
+        String text = name.text();
+        if (text.length() > 31
+                || !text.matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]+(?<!')")
+                || text.equalsIgnoreCase("History")) {
+            throw name.error("Excel takes no sheet named '" + text
+                    + "'. Give up to 31 characters without \\ / ? * : [ ] or an apostrophe at either end.");
+        }
+        return text;
+    }
+}

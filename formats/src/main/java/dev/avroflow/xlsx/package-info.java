@@ -1,0 +1,5 @@
+/** Excel's workbooks, streamed one row at a time. */
+@NullMarked
+package dev.avroflow.xlsx;
+
+import org.jspecify.annotations.NullMarked;

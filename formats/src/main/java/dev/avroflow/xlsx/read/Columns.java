@@ -1,0 +1,95 @@
+package dev.avroflow.xlsx.read;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.infer.ScalarShape;
+import dev.avroflow.infer.Spelling;
+import dev.avroflow.schema.Names;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.value.Notation;
+import dev.avroflow.xlsx.sheet.Grid;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** Infers a nullable field for each column of some tables, from all their rows. Columns are matched by name. */
+final class Columns {
+    private static final Spelling SPELLING = new Spelling(Notation.STANDARD.withZone(null));
+
+    /** A column's name, and how many before it have the same. */
+    private record Key(String name, int repeat) {}
+
+    private static final class Seen {
+        final ScalarShape shape = ScalarShape.ofCells();
+        boolean typed;
+    }
+
+    private final Map<Key, Seen> seen = new LinkedHashMap<>();
+    private final boolean hasHeader;
+
+    Columns(boolean hasHeader) {
+        this.hasHeader = hasHeader;
+    }
+
+    void survey(Table table) {
+        List<Key> keys = keys(table);
+        Seen[] columns = new Seen[Grid.MOST_COLUMNS];
+        for (SheetRow row = table.next(); row != null; row = table.next()) {
+            for (SheetRow.Cell cell : row.cells()) {
+                if (cell.fault() == null && !cell.text().isBlank()) {
+                    if (columns[cell.column()] == null) {
+                        columns[cell.column()] = new Seen();
+                    }
+                    Bytes text = new Bytes(cell.text().length()).put(cell.text());
+                    columns[cell.column()].shape.observe(text.array(), 0, text.length(), SPELLING);
+                    columns[cell.column()].typed |= !cell.isText();
+                }
+            }
+        }
+        for (int column = 0; column < columns.length; column++) {
+            Seen found = columns[column];
+            if (found != null
+                    || (column < table.header().size()
+                            && !table.header().get(column).isEmpty())) {
+                Seen all = seen.computeIfAbsent(keys.get(column), key -> new Seen());
+                if (found != null) {
+                    all.shape.merge(found.shape);
+                    all.typed |= found.typed;
+                }
+            }
+        }
+    }
+
+    /** A column of nothing but text cells is text, whatever they look like. */
+    Schema schema() {
+        List<Schema> types = seen.values().stream()
+                .map(column ->
+                        Schemas.nullable(column.typed ? column.shape.schema() : Schema.create(Schema.Type.STRING)))
+                .toList();
+        return Schemas.record(
+                "Row", Names.fields(seen.keySet().stream().map(Key::name).toList(), types));
+    }
+
+    /** The position in the schema of each of a sheet's columns, or -1. */
+    int[] positions(Table table) {
+        Map<Key, Integer> positions = new HashMap<>();
+        seen.keySet().forEach(key -> positions.put(key, positions.size()));
+        return keys(table).stream()
+                .mapToInt(key -> positions.getOrDefault(key, -1))
+                .toArray();
+    }
+
+    private List<Key> keys(Table table) {
+        Map<String, Integer> repeats = new HashMap<>();
+        List<Key> keys = new ArrayList<>();
+        for (int column = 0; column < Grid.MOST_COLUMNS; column++) {
+            String name =
+                    hasHeader && column < table.header().size() ? table.header().get(column) : "";
+            name = name.isEmpty() ? "column_" + (column + 1) : name;
+            keys.add(new Key(name, repeats.merge(name, 1, Integer::sum)));
+        }
+        return keys;
+    }
+}

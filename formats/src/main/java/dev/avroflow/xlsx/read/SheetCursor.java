@@ -1,0 +1,153 @@
+package dev.avroflow.xlsx.read;
+
+import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.value.FloatText;
+import dev.avroflow.xlsx.sheet.Escapes;
+import dev.avroflow.xlsx.sheet.Grid;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the rows of a sheet. Those without content are passed over, unless we wrote them for records of nulls. */
+final class SheetCursor implements Closeable {
+    private static final long LARGEST_ROW = 32 << 20;
+    private static final int CELL_SIZE = 64;
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
+
+    /** Whole numbers, and fractions of up to 15 digits: no rounding has touched their spelling. */
+    private static final Pattern DIGITS =
+            Pattern.compile("-?(?:[1-9]\\d{0,37}|(?:0\\.0*+\\d{1,15}|(?=.{3,16}$)[1-9]\\d*+\\.\\d++)(?<!0))");
+
+    private final Workbook book;
+    private final String name;
+    private final XmlPart xml;
+    private int number;
+
+    SheetCursor(Workbook book, String name, XmlPart xml) {
+        this.book = book;
+        this.name = name;
+        this.xml = xml;
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** The next row, or null after the last. */
+    @Nullable
+    SheetRow next() throws IOException {
+        while (xml.next("row")) {
+            if (xml.depth() == 3) {
+                SheetRow row = row();
+                if (book.isOurs() || row.filled() > 0) {
+                    return row;
+                }
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        xml.close();
+    }
+
+    private SheetRow row() throws IOException {
+        int before = number;
+        number = xml.number("r", before + 1);
+        if (number <= before || number > Grid.MOST_ROWS) {
+            throw new IOException("row " + number + " is out of order or beyond the last");
+        }
+        List<SheetRow.Cell> cells = new ArrayList<>();
+        long size = CELL_SIZE;
+        int column = -1;
+        for (int depth = xml.depth(); xml.nextWithin(depth); ) {
+            if (xml.is("c")) {
+                int left = column;
+                String reference = xml.attribute("r");
+                column = reference.isEmpty() ? left + 1 : Grid.columnOf(reference);
+                if (column <= left || column >= Grid.MOST_COLUMNS) {
+                    throw new IOException("a cell of row " + number + " is out of order or beyond the last");
+                }
+                SheetRow.Cell cell = cell(column);
+                if (cell != null) {
+                    cells.add(cell);
+                    size += CELL_SIZE + cell.text().length();
+                }
+                if (size > LARGEST_ROW) {
+                    throw new IOException("row " + number + " has more than " + LARGEST_ROW + " characters");
+                }
+            }
+        }
+        return new SheetRow(number, cells, size);
+    }
+
+    private SheetRow.@Nullable Cell cell(int column) throws IOException {
+        String type = xml.attribute("t");
+        NumberFormat format = book.style(xml.number("s", 0));
+        String value = null;
+        String formula = null;
+        for (int depth = xml.depth(); xml.nextWithin(depth); ) {
+            if (xml.is("v")) {
+                value = Escapes.decode(xml.text());
+            } else if (xml.is("is")) {
+                value = Escapes.decode(xml.richText());
+            } else if (xml.is("f")) {
+                formula = "=" + xml.text();
+            }
+        }
+        boolean isText = type.equals("str") || type.equals("inlineStr");
+        if (value == null || (value.isEmpty() && !isText)) {
+            return formula == null
+                    ? null
+                    : faulty(
+                            column,
+                            new ValueException(
+                                    formula,
+                                    "is a formula without a saved result",
+                                    "Open the workbook in a spreadsheet program and save it."));
+        }
+        try {
+            String text = switch (type) {
+                case "s" -> book.string(xml.toNumber(value));
+                case "str", "inlineStr", "d" -> value;
+                case "b" -> Boolean.toString(value.equals("1") || value.equals("true"));
+                case "e" ->
+                    throw new ValueException(value, "is an error, not a value", "Mend the formula, or clear the cell.");
+                default -> number(value.strip(), format);
+            };
+            return new SheetRow.Cell(column, text, isText || type.equals("s"), null);
+        } catch (ValueException fault) {
+            return faulty(column, fault);
+        }
+    }
+
+    private static SheetRow.Cell faulty(int column, ValueException fault) {
+        return new SheetRow.Cell(column, Objects.requireNonNullElse(fault.value(), ""), false, fault);
+    }
+
+    // Excel saves 1.1 as 1.1000000000000001, so a number is spelled anew with the fewest digits that mean the same.
+    private String number(String stored, NumberFormat format) {
+        if (format == NumberFormat.NUMBER && DIGITS.matcher(stored).matches()) {
+            return stored;
+        }
+        double value = NUMBER.matcher(stored).matches() ? Double.parseDouble(stored) : Double.NaN;
+        if (!Double.isFinite(value)) {
+            throw new ValueException(stored, "is in a cell for a number, but is none", "Mend the cell.");
+        }
+        if (format != NumberFormat.NUMBER) {
+            return format.spell(value, book.countsFrom1904());
+        }
+        if (value == Math.rint(value) && Math.abs(value) < 1e15) {
+            return Long.toString((long) value);
+        }
+        Bytes text = new Bytes();
+        FloatText.PLAIN.writeDouble(text, value);
+        return text.toString();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.avroflow.xlsx.read;
+
+import dev.avroflow.error.ValueException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a row that hold something, from left to right.
+ *
+ * @param number as the sheet shows it
+ * @param size about the bytes that it takes
+ */
+record SheetRow(int number, List<Cell> cells, long size) {
+    /**
+     * A cell's value as CSV would spell it.
+     *
+     * @param fault why it has no value to give, or null
+     */
+    record Cell(
+            int column,
+            String text,
+            boolean isText,
+            @Nullable ValueException fault) {}
+
+    /** The number of cells that show something. */
+    long filled() {
+        return cells.stream()
+                .filter(cell -> !cell.text().isBlank() || cell.fault() != null)
+                .count();
+    }
+
+    /** The number of columns up to the last cell. */
+    int width() {
+        return cells.isEmpty() ? 0 : cells.get(cells.size() - 1).column() + 1;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.avroflow.xlsx.read;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.config.Options;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Split;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.csv.CsvFormat;
+import dev.avroflow.csv.FlatLayout;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.value.ScalarParser;
+import dev.avroflow.xlsx.sheet.Grid;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The same sheet of some workbooks, with the types of a given schema or of all their cells. */
+public final class SheetSource implements Source {
+    private final List<Table.Copy> files = new ArrayList<>();
+    private final Table.Settings settings;
+    private final @Nullable Columns inferred;
+    private final Schema schema;
+
+    public SheetSource(List<InputFile> inputs, Table.Settings settings, Optional<Schema> given, Context context)
+            throws IOException {
+        this.settings = settings;
+        Path folder = Files.createTempDirectory(context.scratchFolder(), "xlsx");
+        for (InputFile input : inputs) {
+            Path copy = folder.resolve(files.size() + ".xlsx");
+            try (InputStream in = input.open(0)) {
+                Files.copy(in, copy);
+            }
+            files.add(new Table.Copy(input.name(), copy));
+        }
+        Columns columns = given.isPresent() ? null : survey();
+        this.inferred = columns;
+        this.schema = columns == null ? given.orElseThrow() : columns.schema();
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public String name() {
+        return FileNames.stem(files.get(0).name());
+    }
+
+    @Override
+    public Splits read(Projection needed) {
+        return Splits.concat(files, file -> {
+            Table table = Table.open(file, settings);
+            try {
+                return splits(table, parser(table));
+            } catch (RuntimeException e) {
+                table.close();
+                throw e;
+            }
+        });
+    }
+
+    private Columns survey() throws IOException {
+        Columns columns = new Columns(settings.header());
+        for (Table.Copy file : files) {
+            try (Table table = Table.open(file, settings)) {
+                columns.survey(table);
+            }
+        }
+        return columns;
+    }
+
+    private RowParser parser(Table table) {
+        boolean byName = inferred == null && !table.header().isEmpty();
+        int width = byName
+                ? table.header().size()
+                : new FlatLayout(schema).columns().size();
+        int[] positions = inferred != null
+                ? inferred.positions(table)
+                : IntStream.range(0, Grid.MOST_COLUMNS)
+                        .map(column -> column < width ? column : -1)
+                        .toArray();
+        ScalarParser line =
+                new CsvFormat().lineParser(schema, Options.NONE, byName ? table.header() : List.of(), table.place());
+        return new RowParser(table.file(), schema, VectorFactory.of(schema), positions, width, line);
+    }
+
+    private static Splits splits(Table table, RowParser parser) {
+        int mostRows = Batch.targetRows(parser.vectors());
+        return new Splits() {
+            @Override
+            public @Nullable Split next() {
+                List<SheetRow> rows = new ArrayList<>();
+                long size = 0;
+                SheetRow row;
+                while (size < 2 * Batch.TARGET_BYTES && rows.size() < mostRows && (row = table.next()) != null) {
+                    rows.add(row);
+                    size += row.size();
+                }
+                return rows.isEmpty() ? null : (batches, refusals) -> batches.accept(parser.parse(rows, refusals));
+            }
+
+            @Override
+            public void close() throws IOException {
+                table.close();
+            }
+        };
+    }
+}
