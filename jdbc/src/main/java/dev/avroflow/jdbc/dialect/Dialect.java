@@ -132,6 +132,9 @@ public interface Dialect {
 
     String addColumn(TableName table, SqlColumn column);
 
+    /** The statements that remove all rows of some tables, which are given children first. */
+    List<String> empty(Connection connection, List<TableName> tables) throws SQLException;
+
     /** Whether a rollback undoes CREATE, ALTER and DROP. If not, tables are built under other names and renamed. */
     boolean rollsBackDefinitions();
 
@@ -161,6 +164,9 @@ public interface Dialect {
 
     /** A loader for the columns, of which the first {@code keys} are keys. */
     Loader loader(Connection connection, TableName table, List<SqlColumn> columns, int keys) throws SQLException;
+
+    /** Whether a table that the transaction has looked at was replaced since it began, and would seem empty to it. */
+    boolean isOutdated(Connection connection) throws SQLException;
 
     /** Runs a query whose columns have the types. */
     RowStream open(Connection connection, Query query, List<SqlType> types) throws SQLException;

@@ -357,7 +357,16 @@ public abstract class StandardDialect implements Dialect {
     }
 
     @Override
-    public Optional<String> createTemporary(TableSpec table) {
+    public List<String> empty(Connection connection, List<TableName> tables) throws SQLException {
+        return tables.stream().map(table -> "DELETE FROM " + quote(table)).toList();
+    }
+
+    @Override
+    public boolean isOutdated(Connection connection) throws SQLException {
+        return false;
+    }
+
+    @Override public Optional<String> createTemporary(TableSpec table) {
         return Optional.empty();
     }
 

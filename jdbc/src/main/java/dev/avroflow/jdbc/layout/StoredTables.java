@@ -32,9 +32,8 @@ public record StoredTables(Layout layout, List<Fit> fits) {
             }
         }
         StoredTables stored = new StoredTables(layout.get(), fits);
-        return Optional.of(stored)
-                .filter(found -> found.loss().isEmpty()
-                        || fits.stream().anyMatch(fit -> fit.table().parent() != null));
+        boolean linked = fits.stream().anyMatch(fit -> fit.table().parent() != null || (!fit.table().children().isEmpty() && fit.hasKeys()));
+return linked || stored.loss().isEmpty() ? Optional.of(stored) : Optional.empty();
     }
 
     /** The first table or column that is gone. */

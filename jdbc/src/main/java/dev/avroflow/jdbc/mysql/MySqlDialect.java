@@ -27,6 +27,8 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -178,7 +180,8 @@ public final class MySqlDialect extends StandardDialect {
         return switch (name) {
             case "INTEGER UNSIGNED" -> SqlType.integer(name, 64).within(0, 0xffffffffL);
             case "BIGINT UNSIGNED" -> SqlType.decimal(name, 20, 0);
-            case "YEAR" -> SqlType.integer(name, 32).within(1901, 2155);
+            case "BINARY" -> type.within(columns.getPrecision(column), columns.getPrecision(column));
+case "YEAR" -> SqlType.integer(name, 32).within(1901, 2155);
             case "BIT" -> SqlType.of(name, columns.getPrecision(column) == 1 ? Family.BOOLEAN : Family.BINARY);
             case "TIMESTAMP" -> type.as(Family.INSTANT);
             case "JSON" -> SqlType.of(name, Family.JSON);
@@ -224,8 +227,11 @@ public final class MySqlDialect extends StandardDialect {
         return switch (type.family()) {
             // A BOOLEAN is a TINYINT, which may hold more than 0 and 1.
             case BOOLEAN -> super.getter(type.as(Family.INTEGER));
-            // As text, a TIME beyond a day is refused instead of wrapped.
-            case TIME -> ResultSet::getString;
+            // As a LocalTime the driver would wrap a span beyond a day, and as text it drops zeros from the fraction.
+            case TIME -> (rows, column) -> {
+                Duration span = rows.getObject(column, Duration.class);
+                return span == null || span.isNegative() || span.toDays() > 0 ? span : LocalTime.MIDNIGHT.plus(span);
+            };
             case DATE, LOCAL_TIMESTAMP -> calendarGetter(super.getter(type), "");
             case INSTANT -> calendarGetter(super.getter(type.as(Family.LOCAL_TIMESTAMP)), "Z");
             default -> super.getter(type);
@@ -238,7 +244,7 @@ public final class MySqlDialect extends StandardDialect {
             try {
                 Object value = usual.get(rows, column);
                 return value == null ? rows.getString(column) : value + zone;
-            } catch (DateTimeException e) {
+            } catch (java.sql.SQLDataException | DateTimeException e) {
                 return "a date with a month or day of zero";
             }
         };

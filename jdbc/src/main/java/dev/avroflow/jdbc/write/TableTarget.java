@@ -167,9 +167,7 @@ public final class TableTarget implements Target<Part> {
         if (!dialect.hasLocks() && plan.created().isEmpty() && catalog.exists()) {
             Sql.await(() -> catalog.tryLock(plan.top().name()));
         }
-        for (TableName table : plan.emptied()) {
-            database.run("DELETE FROM " + dialect.quote(table));
-        }
+        for (String statement : plan.emptying()) { database.run(statement); }
         // A new row must not take the _id that a deleted parent's children still point at.
         for (TablePlan table : plan.created().isEmpty() ? plan.tables() : List.<TablePlan>of()) {
             if (table.table().hasId()) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param created the tables to make, parents first
  * @param dropped the tables that these replace, children first
- * @param emptied the tables whose rows are replaced, children first
+ * @param emptying the statements that remove the rows which are replaced
  * @param changes what to add to the tables that are there
  * @param recorded whether the layout goes in the catalog
  * @param key the top table's columns that identify a record in an upsert
@@ -24,7 +24,7 @@ public record WritePlan(
         List<TablePlan> tables,
         List<TableSpec> created,
         List<TableName> dropped,
-        List<TableName> emptied,
+        List<String> emptying,
         List<Change> changes,
         boolean recorded,
         List<Column> key) {
@@ -46,7 +46,7 @@ public record WritePlan(
                         created.stream().map(dialect::create),
                         created.stream().flatMap(table -> dialect.complete(table).stream()),
                         changes.stream().map(Change::sql),
-                        emptied.stream().map(table -> "DELETE FROM " + dialect.quote(table)))
+                        emptying.stream())
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -81,7 +81,7 @@ public final class WritePlanner {
         Optional<WritePlan> kept =
                 stored.isPresent() ? keepOwn(stored.get()) : exists ? keepForeign() : Optional.empty();
         if (kept.isPresent()) {
-            refuseDependants(kept.get().emptied(), ForeignKey::changesChild);
+            refuseDependants(kept.get().tables().stream().map(TablePlan::name).toList(), ForeignKey::changesChild);
             return kept.get();
         }
         List<TableName> dropped = childrenFirst(
@@ -208,9 +208,8 @@ public final class WritePlanner {
         if (!key.isEmpty()) {
             indexFor(UpsertKey.columns(key, tables.get(0))).ifPresent(changes::add);
         }
-        List<TableName> emptied =
-                request.mode() == Mode.REPLACE ? childrenFirst(fits.stream().map(Fit::name)) : List.of();
-        return new WritePlan(layout, tables, List.of(), List.of(), emptied, changes, recorded, key);
+        List<String> emptying = request.mode() == Mode.REPLACE ? dialect.empty(database.connection(), childrenFirst(fits.stream().map(Fit::name))) : List.of();
+        return new WritePlan(layout, tables, List.of(), List.of(), emptying, changes, recorded, key);
     }
 
     private void checkFillable(Fit fit) {

@@ -1,0 +1,68 @@
+package dev.avroflow.jdbc;
+
+import static dev.avroflow.testing.Runs.at;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Runs;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.h2.tools.Server;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The standard dialect, with the driver loaded from its JAR file. */
+class H2Test extends DialectContract {
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+    private static Server server;
+
+    @BeforeAll
+    static void start() throws SQLException {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
+    }
+
+    @AfterAll
+    static void stop() {
+        server.stop();
+    }
+
+    @Override
+    String newDatabase() {
+        return "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:db" + DATABASES.incrementAndGet()
+                + ";DB_CLOSE_DELAY=-1";
+    }
+
+    @Override
+    Endpoint db(Object... options) {
+        return at(
+                super.db(options),
+                "driver",
+                Server.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+    }
+
+    @Override
+    String cannotHold() {
+        return "would lose its sign|cannot be stored by this database|outside the range of (DATE|TIME)";
+    }
+
+    @Test
+    void anEmbeddedDatabaseWorksToo() {
+        url = "jdbc:h2:" + folder.resolve("embedded");
+        Runs.copy(Project.ORDERS, db());
+        assertThat(Runs.lines(db())).isEqualTo(Runs.lines(Project.ORDERS));
+    }
+
+    @Test
+    void aDriverThatDoesNotTakeTheUrlIsNamed() {
+        url = "jdbc:other://user:secret@127.0.0.1/db";
+        assertThatThrownBy(() -> Runs.lines(db()))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("h2-", "--driver")
+                .hasMessageNotContaining("secret");
+    }
+}
