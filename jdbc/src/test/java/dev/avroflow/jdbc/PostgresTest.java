@@ -198,7 +198,8 @@ class PostgresTest extends DialectContract {
         }
     }
 
-    @Test void aQueryMayUseCastsDollarQuotesAndQuestionMarks() {
+    @Test
+    void aQueryMayUseCastsDollarQuotesAndQuestionMarks() {
         assertThat(query(
                         "SELECT '{\"a\":1}'::jsonb ? :key AS has, $x$:no ? $$ $x$ AS text, E'\\':no' AS e, (ARRAY[1,2])[1:1] AS part",
                         Map.of("key", "a")))

@@ -9,13 +9,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.error.DataException;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
+import dev.avroflow.testing.RandomData;
+import dev.avroflow.testing.RandomSchemas;
 import dev.avroflow.testing.Runs;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SqliteTest extends DialectContract {
     @Override
@@ -31,13 +40,74 @@ class SqliteTest extends DialectContract {
     @Test
     void aFailedRunLeavesNoNewFile() throws Exception {
         Path target = folder.resolve("new/shop ?#%.sqlite");
-        assertThatThrownBy(() -> copy(avro(row("x: 'double'"), "{'x': 1.0}", "{'x': -0.0}"), target))
-                .hasMessageContaining("record 2, field x: '-0.0'");
+        assertThatThrownBy(() -> copy(json(FLAT, "{'id': 1}", "{'id': 'two'}"), target))
+                .hasMessageContaining("'two'");
         assertThat(target.getParent()).doesNotExist();
         assertThatThrownBy(() -> lines(target)).hasMessageEndingWith("no such file or folder");
         copy(Project.ORDERS, target);
         assertThat(target.getParent().toFile().list()).containsExactly("shop ?#%.sqlite");
         assertThat(lines(target)).isEqualTo(lines(Project.ORDERS));
+    }
+
+    @Test
+    void newFilesPassSqlitesOwnCheck() throws Exception {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Schema schema = RandomSchemas.record(2000 + seed);
+            assertBuilds(Apache.write(newFile("avro"), schema, RandomData.of(schema, 200, seed)));
+        }
+    }
+
+    /** Rows of each length around one and two pages, and tables that end around a full interior page. */
+    @ParameterizedTest
+    @CsvSource({
+        "4000, 1, 300",
+        "8100, 1, 100",
+        "100000, 7, 3",
+        "3000, 0, 1",
+        "3000, 0, 2",
+        "3000, 0, 271",
+        "3000, 0, 272",
+        "3000, 0, 273",
+        "3000, 0, 542",
+        "3000, 0, 543"
+    })
+    void newFilesHoldRowsOfAnyLengthAndCount(int length, int growth, int count) throws Exception {
+        assertBuilds(Apache.write(
+                newFile("avro"),
+                FLAT,
+                IntStream.range(0, count)
+                        .mapToObj(i -> Apache.record(FLAT, -1L << (i % 64), "x".repeat(length + growth * i)))
+                        .toList()));
+    }
+
+    @Test
+    void newFilesHoldHeadersOfAnyLength() throws Exception {
+        for (int width = 125; width < 130; width++) {
+            Schema schema = row(IntStream.range(0, width)
+                    .mapToObj(i -> "f" + i + ": 'long'")
+                    .toArray(String[]::new));
+            assertBuilds(Apache.write(newFile("avro"), schema, RandomData.of(schema, 3, width)));
+        }
+    }
+
+    private void assertBuilds(Path file) throws SQLException {
+        url = "jdbc:sqlite:" + newFile("db") + "?synchronous=off";
+        copy(file, table("t"));
+        assertThat(rows("PRAGMA integrity_check")).containsExactly("ok");
+        assertThat(rows("PRAGMA foreign_key_check")).isEmpty();
+        assertThat(Runs.text(table("t"), "avro-json")).isEqualTo(Runs.text(file, "avro-json"));
+    }
+
+    @Test
+    void aNewFileTakesAnUpsertBesideAPlainLoad() throws Exception {
+        List<GenericRecord> records = IntStream.range(0, 3000)
+                .mapToObj(i -> Apache.record(TAGGED, i % 1000, "n" + i, List.of(List.of("t"))))
+                .toList();
+        Path file = Apache.write(newFile("avro"), TAGGED, records, "null", 1000);
+        Runs.run(Runs.from(file).withTarget(table("every")).withTarget(table("latest", "mode", "upsert", "key", "id")));
+        assertThat(rows("PRAGMA integrity_check")).containsExactly("ok");
+        assertThat(lines(table("every"))).isEqualTo(lines(file));
+        assertThat(lines(table("latest"))).isEqualTo(lines(file).subList(2000, 3000));
     }
 
     @Test

@@ -60,6 +60,9 @@ public interface Dialect {
     /** This dialect, fitted to the server behind the connection. */
     Dialect fitted(Connection connection) throws SQLException;
 
+    /** This dialect for adding rows to new tables of a file that is being built, where it may commit as it likes. */
+    Dialect building();
+
     /** Text that is equal for all connections to one database, however its location is spelled. */
     String identity(Connection connection) throws SQLException;
 

@@ -1,6 +1,9 @@
 package dev.avroflow.jdbc.dialect;
 
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.ValueAction;
 import dev.avroflow.batch.Vector;
+import dev.avroflow.bytes.Bytes;
 import java.sql.SQLException;
 import java.util.BitSet;
 
@@ -14,11 +17,32 @@ public interface Loader extends AutoCloseable {
         return 0;
     }
 
+    /** Whether no row can be turned down, so that none is ever sent again. */
+    default boolean takesEveryRow() {
+        return false;
+    }
+
     /** Waits until the database has taken all that was sent, and frees the connection for other statements. */
     default void flush() throws SQLException {}
 
     @Override
     void close() throws SQLException;
+
+    /** Each value of a column as the bytes that an encoder writes for it. */
+    static BytesVector encodeEach(Vector values, int count, ValueAction<Bytes> encoder) {
+        Bytes heap = new Bytes(16 * count);
+        BytesVector cells = new BytesVector(count, heap);
+        for (int row = 0; row < count; row++) {
+            if (values.isNull(row)) {
+                cells.setNull(row);
+            } else {
+                int start = heap.length();
+                encoder.run(heap, values, row);
+                cells.setFrom(row, start);
+            }
+        }
+        return cells;
+    }
 
     /** Rows that are ready to send, as often as it takes. */
     interface Rows {

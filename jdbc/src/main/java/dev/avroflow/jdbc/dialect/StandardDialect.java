@@ -85,6 +85,11 @@ public abstract class StandardDialect implements Dialect {
     }
 
     @Override
+    public Dialect building() {
+        return this;
+    }
+
+    @Override
     public String identity(Connection connection) throws SQLException {
         return connection.getMetaData().getURL();
     }
@@ -335,7 +340,8 @@ public abstract class StandardDialect implements Dialect {
 
     @Override
     public String index(TableName table, TableSpec.Key key) {
-        return "CREATE INDEX " + quote(indexName(table, key)) + " ON " + quote(table) + " " + columnsOf(key);
+        return (key.strength() == TableSpec.Strength.NONE ? "CREATE INDEX " : "CREATE UNIQUE INDEX ")
+                + quote(indexName(table, key)) + " ON " + quote(table) + " " + columnsOf(key);
     }
 
     @Override
@@ -366,7 +372,8 @@ public abstract class StandardDialect implements Dialect {
         return false;
     }
 
-    @Override public Optional<String> createTemporary(TableSpec table) {
+    @Override
+    public Optional<String> createTemporary(TableSpec table) {
         return Optional.empty();
     }
 

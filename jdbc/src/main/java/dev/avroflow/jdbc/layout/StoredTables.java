@@ -32,8 +32,10 @@ public record StoredTables(Layout layout, List<Fit> fits) {
             }
         }
         StoredTables stored = new StoredTables(layout.get(), fits);
-        boolean linked = fits.stream().anyMatch(fit -> fit.table().parent() != null || (!fit.table().children().isEmpty() && fit.hasKeys()));
-return linked || stored.loss().isEmpty() ? Optional.of(stored) : Optional.empty();
+        boolean linked = fits.stream()
+                .anyMatch(fit ->
+                        fit.table().parent() != null || (!fit.table().children().isEmpty() && fit.hasKeys()));
+        return linked || stored.loss().isEmpty() ? Optional.of(stored) : Optional.empty();
     }
 
     /** The first table or column that is gone. */

@@ -23,7 +23,6 @@ import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Decimals;
 import dev.avroflow.value.FloatText;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -181,7 +180,7 @@ public final class MySqlDialect extends StandardDialect {
             case "INTEGER UNSIGNED" -> SqlType.integer(name, 64).within(0, 0xffffffffL);
             case "BIGINT UNSIGNED" -> SqlType.decimal(name, 20, 0);
             case "BINARY" -> type.within(columns.getPrecision(column), columns.getPrecision(column));
-case "YEAR" -> SqlType.integer(name, 32).within(1901, 2155);
+            case "YEAR" -> SqlType.integer(name, 32).within(1901, 2155);
             case "BIT" -> SqlType.of(name, columns.getPrecision(column) == 1 ? Family.BOOLEAN : Family.BINARY);
             case "TIMESTAMP" -> type.as(Family.INSTANT);
             case "JSON" -> SqlType.of(name, Family.JSON);
@@ -228,10 +227,13 @@ case "YEAR" -> SqlType.integer(name, 32).within(1901, 2155);
             // A BOOLEAN is a TINYINT, which may hold more than 0 and 1.
             case BOOLEAN -> super.getter(type.as(Family.INTEGER));
             // As a LocalTime the driver would wrap a span beyond a day, and as text it drops zeros from the fraction.
-            case TIME -> (rows, column) -> {
-                Duration span = rows.getObject(column, Duration.class);
-                return span == null || span.isNegative() || span.toDays() > 0 ? span : LocalTime.MIDNIGHT.plus(span);
-            };
+            case TIME ->
+                (rows, column) -> {
+                    Duration span = rows.getObject(column, Duration.class);
+                    return span == null || span.isNegative() || span.toDays() > 0
+                            ? span
+                            : LocalTime.MIDNIGHT.plus(span);
+                };
             case DATE, LOCAL_TIMESTAMP -> calendarGetter(super.getter(type), "");
             case INSTANT -> calendarGetter(super.getter(type.as(Family.LOCAL_TIMESTAMP)), "Z");
             default -> super.getter(type);

@@ -7,6 +7,7 @@ import dev.avroflow.batch.ValueAction;
 import dev.avroflow.batch.Vector;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
+import dev.avroflow.jdbc.dialect.Loader;
 import dev.avroflow.jdbc.dialect.SqlType;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Interval;
@@ -73,20 +74,7 @@ sealed interface BinaryColumn {
     }
 
     private static BiFunction<Vector, Integer, BinaryColumn> encoded(ValueAction<Bytes> encoder) {
-        return (values, count) -> {
-            Bytes heap = new Bytes(16 * count);
-            BytesVector cells = new BytesVector(count, heap);
-            for (int row = 0; row < count; row++) {
-                if (values.isNull(row)) {
-                    cells.setNull(row);
-                } else {
-                    int start = heap.length();
-                    encoder.run(heap, values, row);
-                    cells.setFrom(row, start);
-                }
-            }
-            return new Varying(cells);
-        };
+        return (values, count) -> new Varying(Loader.encodeEach(values, count, encoder));
     }
 
     /** Big-endian numbers of one width, each {@code (value - zero) * factor}. */

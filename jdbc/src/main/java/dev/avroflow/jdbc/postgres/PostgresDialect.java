@@ -304,14 +304,18 @@ public final class PostgresDialect extends StandardDialect {
         return "CREATE INDEX ON " + quote(table) + " " + columnsOf(key);
     }
 
-    // TRUNCATE leaves no dead rows and keeps the new ones in order, but it needs more rights and fires no row's trigger.
+    // TRUNCATE leaves no dead rows and keeps the new ones in order, but it needs more rights and fires no row's
+    // trigger.
     @Override
     public List<String> empty(Connection connection, List<TableName> tables) throws SQLException {
-        String plain = "SELECT 1 FROM pg_class c WHERE oid = to_regclass(?) AND relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE')"
-                + " AND NOT row_security_active(oid) AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)";
+        String plain =
+                "SELECT 1 FROM pg_class c WHERE oid = to_regclass(?) AND relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE')"
+                        + " AND NOT row_security_active(oid) AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)";
         for (TableName table : tables) {
             if (Sql.texts(connection, plain, quote(table)).isEmpty()
-                    || !references(connection, table).stream().map(ForeignKey::child).allMatch(tables::contains)) {
+                    || !references(connection, table).stream()
+                            .map(ForeignKey::child)
+                            .allMatch(tables::contains)) {
                 return super.empty(connection, tables);
             }
         }
@@ -321,12 +325,14 @@ public final class PostgresDialect extends StandardDialect {
     // The snapshot shows each table's file as it was, and the function as it is.
     @Override
     public boolean isOutdated(Connection connection) throws SQLException {
-        String replaced = "SELECT 1 FROM pg_locks l WHERE pid = pg_backend_pid() AND locktype = 'relation' AND NOT EXISTS"
-                + " (SELECT FROM pg_class c WHERE c.oid = l.relation AND relfilenode IN (0, pg_relation_filenode(c.oid)))";
+        String replaced =
+                "SELECT 1 FROM pg_locks l WHERE pid = pg_backend_pid() AND locktype = 'relation' AND NOT EXISTS"
+                        + " (SELECT FROM pg_class c WHERE c.oid = l.relation AND relfilenode IN (0, pg_relation_filenode(c.oid)))";
         return !Sql.texts(connection, replaced).isEmpty();
     }
 
-    @Override public boolean rollsBackDefinitions() {
+    @Override
+    public boolean rollsBackDefinitions() {
         return true;
     }
 

@@ -43,11 +43,11 @@ public final class TableSource implements Source {
         Database database = Database.open(address, Dialect.Purpose.READ);
         try {
             ReadPlan plan = ReadPlanner.plan(database, options, context.parameters());
-while (database.dialect().isOutdated(database.connection())) {
-    database.connection().rollback();
-    plan = ReadPlanner.plan(database, options, context.parameters());
-}
-TableSource source = new TableSource(database, plan, context);
+            while (database.dialect().isOutdated(database.connection())) {
+                database.connection().rollback();
+                plan = ReadPlanner.plan(database, options, context.parameters());
+            }
+            TableSource source = new TableSource(database, plan, context);
             OpenReads.of(context).add(database, source::detach);
             return source;
         } catch (SQLException e) {

@@ -27,6 +27,8 @@ final class SqliteConnections {
         config.enforceForeignKeys(purpose == Purpose.WRITE);
         if (purpose == Purpose.BUILD) {
             config.setJournalMode(SQLiteConfig.JournalMode.MEMORY);
+            config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
+            config.setPageSize(PageFile.PAGE_SIZE);
         } else {
             config.resetOpenMode(SQLiteOpenMode.CREATE);
         }

@@ -6,6 +6,7 @@ import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.dialect.CursorRows;
+import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.ForeignKey;
 import dev.avroflow.jdbc.dialect.InsertLoader;
 import dev.avroflow.jdbc.dialect.Loader;
@@ -17,6 +18,7 @@ import dev.avroflow.jdbc.dialect.SqlType;
 import dev.avroflow.jdbc.dialect.SqlType.Family;
 import dev.avroflow.jdbc.dialect.StandardDialect;
 import dev.avroflow.jdbc.dialect.TableName;
+import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.schema.ValueType;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -42,6 +44,21 @@ public final class SqliteDialect extends StandardDialect {
     private static final Limits LIMITS = new Limits(1000, 1000, 2000, Set.of("_rowid_"));
     private static final int VALUES_PER_STATEMENT = 512;
     private static final Pattern NUMBER = Pattern.compile("\\s*+[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?\\s*+");
+
+    private final boolean writesPages;
+
+    public SqliteDialect() {
+        this(false);
+    }
+
+    private SqliteDialect(boolean writesPages) {
+        this.writesPages = writesPages;
+    }
+
+    @Override
+    public Dialect building() {
+        return new SqliteDialect(true);
+    }
 
     @Override
     public List<String> names() {
@@ -111,7 +128,8 @@ public final class SqliteDialect extends StandardDialect {
     @Override
     public @Nullable Check check(SqlType type) {
         if (type.family() == Family.DOUBLE) {
-            return StandardDialect::refuseNegativeZero;
+            // An INSERT stores a whole number as an integer, which has no sign of zero.
+            return writesPages ? null : StandardDialect::refuseNegativeZero;
         }
         return type.family() != Family.TEXT || !SqliteTypes.coercesText(type)
                 ? null
@@ -128,6 +146,14 @@ public final class SqliteDialect extends StandardDialect {
 
     @Override
     public Parameter parameter(SqlType type) {
+        if (SqliteTypes.isSpelledOut(type)) {
+            ValueAction<Bytes> writer = SortableText.writer(type.heldType());
+            return (values, row) -> {
+                Bytes text = new Bytes();
+                writer.run(text, values, row);
+                return text.toString();
+            };
+        }
         return switch (type.family()) {
             // As a number, SQLite would store NaN as null.
             case DOUBLE ->
@@ -136,14 +162,6 @@ public final class SqliteDialect extends StandardDialect {
                     return Double.isNaN(value) ? "NaN" : (Object) value;
                 };
             case BOOLEAN -> super.parameter(SqliteTypes.INTEGER);
-            case DECIMAL, DATE, TIME, INSTANT, LOCAL_TIMESTAMP -> {
-                ValueAction<Bytes> writer = SortableText.writer(type.heldType());
-                yield (values, row) -> {
-                    Bytes text = new Bytes();
-                    writer.run(text, values, row);
-                    return text.toString();
-                };
-            }
             default -> super.parameter(type);
         };
     }
@@ -256,6 +274,28 @@ public final class SqliteDialect extends StandardDialect {
         return List.copyOf(keys.values());
     }
 
+    // Only a primary key of one column is made with the table. Indexes are faster to build afterwards.
+    @Override
+    public String create(TableSpec table) {
+        return super.create(new TableSpec(
+                table.name(),
+                table.columns(),
+                table.keys().stream().filter(SqliteDialect::isOwnKey).toList(),
+                table.parent()));
+    }
+
+    @Override
+    public List<String> complete(TableSpec table) {
+        return table.keys().stream()
+                .filter(key -> !isOwnKey(key))
+                .map(key -> index(table.name(), key))
+                .toList();
+    }
+
+    private static boolean isOwnKey(TableSpec.Key key) {
+        return key.strength() == TableSpec.Strength.PRIMARY && key.columns().size() == 1;
+    }
+
     @Override
     public boolean rollsBackDefinitions() {
         return true;
@@ -272,7 +312,11 @@ public final class SqliteDialect extends StandardDialect {
     }
 
     @Override
-    public Loader loader(Connection connection, TableName table, List<SqlColumn> columns, int keys) {
+    public Loader loader(Connection connection, TableName table, List<SqlColumn> columns, int keys)
+            throws SQLException {
+        if (writesPages) {
+            return new PageLoader(connection, Path.of(identity(connection)), table, columns, keys);
+        }
         // A table's own ON CONFLICT clause could drop or replace rows unseen.
         return new InsertLoader(this, connection, "INSERT OR ABORT INTO", table, columns, keys, VALUES_PER_STATEMENT);
     }

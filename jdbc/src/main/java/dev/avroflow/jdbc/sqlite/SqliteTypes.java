@@ -89,6 +89,11 @@ final class SqliteTypes {
                 : IntStream.empty();
     }
 
+    /** Whether values of the type are stored as their text. */
+    static boolean isSpelledOut(SqlType type) {
+        return type.family() == Family.DECIMAL || type.heldType().kind().isTemporal();
+    }
+
     static boolean namesNumber(SqlType open) {
         return open.sql().matches("(?i)(DEC|NUM|MONEY).*");
     }

@@ -48,6 +48,10 @@ final class PartSender {
 
     void send(Part part) throws SQLException {
         int size = part.batch().size();
+        if (loaders.get(0).takesEveryRow()) {
+            apply(part, Part.range(0, size));
+            return;
+        }
         if (upsert != null || loaders.get(0).window() == 0) {
             isolate(part, 0, size);
             return;

@@ -3,6 +3,7 @@ package dev.avroflow.jdbc.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Mode;
 import dev.avroflow.connector.Conformed;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Encoder;
@@ -48,17 +49,21 @@ public final class TableTarget implements Target<Part> {
         this.transaction = transaction;
         database = transaction.database();
         collectsRejects = context.collectsRejects();
+        Dialect dialect = transaction.isNewFile() && request.mode() != Mode.UPSERT
+                ? database.dialect().building()
+                : database.dialect();
         transaction.lock(database.resolve(request.table(), request.named()));
         // The run that held the lock may have made the table, in another letter case.
-        plan = new WritePlanner(database, request, database.resolve(request.table(), request.named())).plan();
+        plan = transaction.isNewFile()
+                ? NewTables.inEmpty(request, dialect)
+                : new WritePlanner(database, request, database.resolve(request.table(), request.named())).plan();
         site = new Site(transaction, plan);
         for (TablePlan table : plan.tables()) {
-            loaders.add(database.dialect()
-                    .loader(
-                            database.connection(),
-                            site.nameOf(table),
-                            table.columns(),
-                            table.keys().size()));
+            loaders.add(dialect.loader(
+                    database.connection(),
+                    site.nameOf(table),
+                    table.columns(),
+                    table.keys().size()));
         }
         encoder = new PartEncoder(plan, conversion(request, plan), loaders);
         lastIds = new long[plan.tables().size()];
@@ -167,7 +172,9 @@ public final class TableTarget implements Target<Part> {
         if (!dialect.hasLocks() && plan.created().isEmpty() && catalog.exists()) {
             Sql.await(() -> catalog.tryLock(plan.top().name()));
         }
-        for (String statement : plan.emptying()) { database.run(statement); }
+        for (String statement : plan.emptying()) {
+            database.run(statement);
+        }
         // A new row must not take the _id that a deleted parent's children still point at.
         for (TablePlan table : plan.created().isEmpty() ? plan.tables() : List.<TablePlan>of()) {
             if (table.table().hasId()) {

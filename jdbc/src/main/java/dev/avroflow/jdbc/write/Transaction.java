@@ -17,7 +17,9 @@ import dev.avroflow.jdbc.write.plan.TablePlan;
 import dev.avroflow.jdbc.write.plan.WritePlan;
 import dev.avroflow.storage.Staging;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -97,6 +99,11 @@ final class Transaction implements AutoCloseable {
         return database;
     }
 
+    /** Whether the database is a new file, which has no tables and which nobody else sees. */
+    boolean isNewFile() {
+        return newFile != null;
+    }
+
     /** Waits until no other run is writing the table. */
     void lock(TableName table) throws SQLException {
         String name = String.join(
@@ -172,7 +179,7 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Notes that a target has sent its last row. After the last target, this does all that can fail before the commit. */
-    void prepare() throws SQLException {
+    void prepare() throws SQLException, IOException {
         if (++prepared < targets.size()) {
             return;
         }
@@ -188,6 +195,9 @@ final class Transaction implements AutoCloseable {
         if (newFile != null) {
             database.connection().commit();
             database.close();
+            try (FileChannel built = FileChannel.open(newFile.fresh(), StandardOpenOption.WRITE)) {
+                built.force(true);
+            }
         }
     }
 

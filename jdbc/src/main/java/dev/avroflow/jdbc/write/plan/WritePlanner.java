@@ -208,7 +208,10 @@ public final class WritePlanner {
         if (!key.isEmpty()) {
             indexFor(UpsertKey.columns(key, tables.get(0))).ifPresent(changes::add);
         }
-        List<String> emptying = request.mode() == Mode.REPLACE ? dialect.empty(database.connection(), childrenFirst(fits.stream().map(Fit::name))) : List.of();
+        List<String> emptying = request.mode() == Mode.REPLACE
+                ? dialect.empty(
+                        database.connection(), childrenFirst(fits.stream().map(Fit::name)))
+                : List.of();
         return new WritePlan(layout, tables, List.of(), List.of(), emptying, changes, recorded, key);
     }
 
