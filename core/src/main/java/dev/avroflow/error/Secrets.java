@@ -9,7 +9,7 @@ public final class Secrets {
     private static final Pattern HTTP_TOKEN = Pattern.compile("(https?://)[^\\s:/@]++@");
     private static final Pattern ORACLE_LOGIN = Pattern.compile("(jdbc:oracle:\\w++:[^\\s/@]++/)\\S*@");
     private static final Pattern PARAMETER = Pattern.compile(
-            "(?i)([?&;:][\\w.-]{0,40}(?:password\\d?|passwd|pwd|secret|token|signature|sig|credential|key)=)"
+            "(?i)([?&;:][\\w.-]{0,40}(?:password\\d?|passwd|pwd|secret|token|signature|sig|credential|key|auth|jwt)=)"
                     + "(?:\\{[^}]*+}|[^&;\\s]*+)");
 
     private Secrets() {}
