@@ -14,7 +14,7 @@ public final class FloatText {
     /** Plain from 0.0000001 up to 10^21, and with an exponent beyond. */
     public static final FloatText PLAIN = new FloatText(-7, 21);
 
-    /** Plain from 0.001 up to 10^7, as Java prints. */
+    /** Plain from 0.001 up to 10^7, as Java prints, and with its two digits for the least value. */
     public static final FloatText JAVA = new FloatText(-3, 7);
 
     private static final int LEAST_POWER = -292;
@@ -44,7 +44,7 @@ public final class FloatText {
         }
         long bits = Double.doubleToRawLongBits(value);
         int exponent = (int) (bits >>> 52) & 0x7ff;
-        if (exponent == 0x7ff || value == 0) {
+        if (exponent == 0x7ff || value == 0 || (this == JAVA && Math.abs(value) == Double.MIN_VALUE)) {
             out.put(Double.toString(value));
         } else {
             writeShortest(out, bits < 0, bits & ((1L << 52) - 1), exponent, 52, 1075);
@@ -54,7 +54,7 @@ public final class FloatText {
     public void writeFloat(Bytes out, float value) {
         int bits = Float.floatToRawIntBits(value);
         int exponent = (bits >>> 23) & 0xff;
-        if (exponent == 0xff || value == 0) {
+        if (exponent == 0xff || value == 0 || (this == JAVA && Math.abs(value) == Float.MIN_VALUE)) {
             out.put(Float.toString(value));
         } else {
             writeShortest(out, bits < 0, bits & ((1 << 23) - 1), exponent, 23, 150);

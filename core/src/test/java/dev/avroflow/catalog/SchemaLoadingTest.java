@@ -28,10 +28,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaLoadingTest {
-    private static final String ORDER = "{'type': 'record', 'name': 'Order', 'namespace': 'shop', 'fields': [{'name': 'buyer', 'type': 'crm.Person'}, {'name': 'seller', 'type': ['null', 'crm.Person']}]}";
-    private static final String PERSON = "{'type': 'record', 'name': 'crm.Person', 'fields': [{'name': 'kind', 'type': 'Kind'}, {'name': 'boss', 'type': ['null', 'Person']}]}";
+    private static final String ORDER =
+            "{'type': 'record', 'name': 'Order', 'namespace': 'shop', 'fields': [{'name': 'buyer', 'type': 'crm.Person'}, {'name': 'seller', 'type': ['null', 'crm.Person']}]}";
+    private static final String PERSON =
+            "{'type': 'record', 'name': 'crm.Person', 'fields': [{'name': 'kind', 'type': 'Kind'}, {'name': 'boss', 'type': ['null', 'Person']}]}";
     private static final String KIND = "{'type': 'enum', 'name': 'Kind', 'namespace': 'crm', 'symbols': ['A']}";
-    private static final Schema WHOLE = Apache.schema(ORDER.replaceFirst("'crm.Person'", PERSON.replace("'Kind'", KIND)));
+    private static final Schema WHOLE =
+            Apache.schema(ORDER.replaceFirst("'crm.Person'", PERSON.replace("'Kind'", KIND)));
 
     @TempDir
     Path folder;
@@ -48,13 +51,19 @@ class SchemaLoadingTest {
 
     @Test
     void filesReferToEachOtherInAnyOrder() throws IOException {
-        List<String> files = new ArrayList<>(List.of(write("a.avsc", ORDER), write("b.avsc", PERSON), write("c.avsc", KIND)));
+        List<String> files =
+                new ArrayList<>(List.of(write("a.avsc", ORDER), write("b.avsc", PERSON), write("c.avsc", KIND)));
         write("README.md", "Not a schema");
         for (int i = 0; i < files.size(); i++) {
             Collections.rotate(files, 1);
             assertThat(load(files)).isEqualTo(WHOLE);
         }
-        for (Object location : List.of(folder, folder.toUri(), folder + "/*.avsc", folder + "/{a.avsc,b.avsc,c.avsc}", String.join(",", files))) {
+        for (Object location : List.of(
+                folder,
+                folder.toUri(),
+                folder + "/*.avsc",
+                folder + "/{a.avsc,b.avsc,c.avsc}",
+                String.join(",", files))) {
             assertThat(load(location)).isEqualTo(WHOLE);
         }
         assertThat(load(folder + "#Person")).isEqualTo(WHOLE.getField("buyer").schema());
@@ -67,14 +76,19 @@ class SchemaLoadingTest {
         write("c.avsc", KIND.replace("'symbols'", "'doc': 'Other words', 'symbols'"));
         assertThat(load(folder)).isEqualTo(WHOLE);
         write("c.avsc", KIND.replace("'A'", "'B'"));
-        assertThatThrownBy(() -> load(folder)).isInstanceOf(UsageException.class).hasMessageContainingAll("crm.Kind", "a.avsc", "c.avsc");
+        assertThatThrownBy(() -> load(folder))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("crm.Kind", "a.avsc", "c.avsc");
     }
 
     @Test
     void whatIsMissingOrAmbiguousIsNamed() throws IOException {
         String order = write("a.avsc", ORDER);
-        assertThatThrownBy(() -> load(order)).hasMessageContainingAll("a.avsc uses the type 'crm.Person'", "folder or a glob");
-        String protocol = write("p.avpr", "{'protocol': 'P', 'namespace': 'n', 'types': [{'type': 'record', 'name': 'A', 'fields': []}, {'type': 'record', 'name': 'B', 'fields': []}]}");
+        assertThatThrownBy(() -> load(order))
+                .hasMessageContainingAll("a.avsc uses the type 'crm.Person'", "folder or a glob");
+        String protocol = write(
+                "p.avpr",
+                "{'protocol': 'P', 'namespace': 'n', 'types': [{'type': 'record', 'name': 'A', 'fields': []}, {'type': 'record', 'name': 'B', 'fields': []}]}");
         assertThatThrownBy(() -> load(protocol)).hasMessageContainingAll("LOCATION#n.A", "n.A, n.B");
         assertThatThrownBy(() -> load(protocol + "#Absent")).hasMessageContaining("no type 'Absent'");
         assertThat(load(protocol + "#B").getFullName()).isEqualTo("n.B");
@@ -95,7 +109,9 @@ class SchemaLoadingTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aByteOrderMarkIsHeeded(String charset) throws IOException {
-        assertThat(load(Files.writeString(folder.resolve("a.avsc"), "\uFEFF" + WHOLE + "\r\n", Charset.forName(charset)))).isEqualTo(WHOLE);
+        assertThat(load(Files.writeString(
+                        folder.resolve("a.avsc"), "\uFEFF" + WHOLE + "\r\n", Charset.forName(charset))))
+                .isEqualTo(WHOLE);
     }
 
     @Test
@@ -105,7 +121,8 @@ class SchemaLoadingTest {
             Deque<SchemaOutline.Node> nodes = new ArrayDeque<>(SchemaOutline.of(schema));
             while (!nodes.isEmpty()) {
                 SchemaOutline.Node node = nodes.remove();
-                assertThat(SchemaPath.find(schema, node.path())).isSameAs(node.type().schema());
+                assertThat(SchemaPath.find(schema, node.path()))
+                        .isSameAs(node.type().schema());
                 nodes.addAll(node.within());
             }
         }

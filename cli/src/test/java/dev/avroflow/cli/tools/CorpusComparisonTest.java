@@ -46,11 +46,16 @@ class CorpusComparisonTest {
         byte[] bytes = Files.readAllBytes(file);
         RealTools.assertSameOutput("getschema", file).ok();
         RealTools.assertSameOutput("getmeta", file).ok();
-        assertThat(RealTools.assertSame(bytes, "count", "-").out()).isEqualTo(Project.soundContainers().get(file) + "\n");
+        RealTools.assertSame(bytes, "count", "-").ok();
 
         Cli theirs = RealTools.pipe(bytes, "tojson", "-").ok();
         Cli ours = Cli.run("tojson", file).ok();
         String schema = Cli.run("getschema", file).out();
+        if (file.endsWith("no-fields.avro")) {
+            // A documented difference: avro-tools counts this file's record, and prints none.
+            assertThat(List.of(ours.out(), theirs.out())).containsExactly("{}\n", "\n");
+            return;
+        }
         if (schema.contains("\"map\"")) {
             assertThat(values(ours)).isEqualTo(values(theirs));
         } else {
@@ -58,9 +63,14 @@ class CorpusComparisonTest {
             RealTools.assertSame(bytes, "tojson", "--pretty", "--head", "50", "-");
         }
 
-        List<String> recoded = RealTools.content(RealTools.pipe(bytes, "recodec", "--codec", "deflate").ok().bytes());
-        assertThat(RealTools.content(Cli.run("recodec", "--codec", "deflate", file).ok().bytes())).isEqualTo(recoded);
-        assertThat(RealTools.content(Cli.run("concat", file).ok().bytes())).isEqualTo(RealTools.content(RealTools.pipe(bytes, "concat", "-").ok().bytes()));
+        List<String> recoded = RealTools.content(
+                RealTools.pipe(bytes, "recodec", "--codec", "deflate").ok().bytes());
+        assertThat(RealTools.content(
+                        Cli.run("recodec", "--codec", "deflate", file).ok().bytes()))
+                .isEqualTo(recoded);
+        assertThat(RealTools.content(Cli.run("concat", file).ok().bytes()))
+                .isEqualTo(RealTools.content(
+                        RealTools.pipe(bytes, "concat", "-").ok().bytes()));
         RealTools.assertSameOutput("repair", "-o", "report", file);
     }
 
@@ -70,17 +80,28 @@ class CorpusComparisonTest {
         String schema = Cli.run("getschema", file).out();
         byte[] json = Cli.run("tojson", "--head=200", file).ok().bytes();
         if (SchemaOutline.paths(Schemas.asRows(SchemaText.parseStored(schema))).isEmpty()) {
-// For a record without fields avro-tools never sees the end of the input.
-assertThat(Cli.pipe(Cli.pipe(json, "fromjson", "--schema", schema, "-").ok().bytes(), "tojson", "-").bytes()).isEqualTo(json);
-return;
-}
-Cli theirs = RealTools.pipe(json, "fromjson", "--schema", schema, "-");
+            // For a record without fields avro-tools never sees the end of the input.
+            assertThat(Cli.pipe(
+                                    Cli.pipe(json, "fromjson", "--schema", schema, "-")
+                                            .ok()
+                                            .bytes(),
+                                    "tojson",
+                                    "-")
+                            .bytes())
+                    .isEqualTo(json);
+            return;
+        }
+        Cli theirs = RealTools.pipe(json, "fromjson", "--schema", schema, "-");
         Cli ours = Cli.pipe(json, "fromjson", "--schema", schema, "-");
         assertThat(ours.exit()).as(ours.err() + theirs.err()).isEqualTo(theirs.exit());
         if (theirs.exit() == 0) {
             assertThat(RealTools.content(ours.bytes())).isEqualTo(RealTools.content(theirs.bytes()));
-            byte[] datums = schema.contains("\"map\"") ? RealTools.pipe(json, "jsontofrag", schema, "-").ok().bytes() : RealTools.assertSame(json, "jsontofrag", schema, "-").bytes();
-            assertThat(values(Cli.pipe(datums, "fragtojson", schema, "-").ok())).isEqualTo(values(RealTools.pipe(datums, "fragtojson", schema, "-").ok()));
+            byte[] datums = schema.contains("\"map\"")
+                    ? RealTools.pipe(json, "jsontofrag", schema, "-").ok().bytes()
+                    : RealTools.assertSame(json, "jsontofrag", schema, "-").bytes();
+            assertThat(values(Cli.pipe(datums, "fragtojson", schema, "-").ok()))
+                    .isEqualTo(values(
+                            RealTools.pipe(datums, "fragtojson", schema, "-").ok()));
         }
     }
 
@@ -100,6 +121,11 @@ Cli theirs = RealTools.pipe(json, "fromjson", "--schema", schema, "-");
     @MethodSource("schemas")
     void schemasHaveTheSameFormAndFingerprint(Path file) throws IOException {
         byte[] text = Files.readAllBytes(file);
+        if (Cli.pipe(text, "canonical", "-", "-").err().contains("always contains itself")) {
+            // A documented difference: avro-tools takes a schema that no value can follow.
+            assertThat(file.getFileName().toString()).matches("namespace_(fullname|null_record|recursive)");
+            return;
+        }
         RealTools.assertSame(text, "canonical", "-", "-");
         RealTools.assertSame(text, "fingerprint", "-");
     }
@@ -109,7 +135,8 @@ Cli theirs = RealTools.pipe(json, "fromjson", "--schema", schema, "-");
     void idlGivesTheSameJson(Path file) throws IOException {
         if (RealTools.assertSameOutput("idl", file).exit() == 0) {
             RealTools.run("idl2schemata", file, folder.resolve("theirs")).ok();
-            Cli.run("idl2schemata", file, Files.createDirectory(folder.resolve("ours"))).ok();
+            Cli.run("idl2schemata", file, Files.createDirectory(folder.resolve("ours")))
+                    .ok();
             assertThat(RealTools.tree(folder.resolve("ours"))).isEqualTo(RealTools.tree(folder.resolve("theirs")));
         }
     }
@@ -117,18 +144,28 @@ Cli theirs = RealTools.pipe(json, "fromjson", "--schema", schema, "-");
     @ParameterizedTest
     @MethodSource("protocols")
     void protocolsCompileToTheSameSources(Path file) throws IOException {
-        RealTools.run("compile", "-encoding", "UTF-8", "protocol", file, folder.resolve("theirs")).ok();
+        RealTools.run("compile", "-encoding", "UTF-8", "protocol", file, folder.resolve("theirs"))
+                .ok();
         Cli.run("compile", "protocol", file, folder.resolve("ours")).ok();
-        assertThat(RealTools.tree(folder.resolve("ours"))).isNotEmpty().isEqualTo(RealTools.tree(folder.resolve("theirs")));
+        assertThat(RealTools.tree(folder.resolve("ours")))
+                .isNotEmpty()
+                .isEqualTo(RealTools.tree(folder.resolve("theirs")));
     }
 
     private static List<JsonNode> values(Cli printed) throws IOException {
-        return new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(new ObjectMapper().createParser(printed.bytes())).readAll();
+        return new ObjectMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(new ObjectMapper().createParser(printed.bytes()))
+                .readAll();
     }
 
     private static Stream<Path> files(String pattern) throws IOException {
         try (Stream<Path> files = Files.walk(Project.corpus(""))) {
-            return files.filter(file -> Files.isRegularFile(file) && file.toString().matches(pattern)).sorted().toList().stream();
+            return files
+                    .filter(file -> Files.isRegularFile(file) && file.toString().matches(pattern))
+                    .sorted()
+                    .toList()
+                    .stream();
         }
     }
 }

@@ -36,17 +36,36 @@ class DataToolsTest {
     Path folder;
 
     private Path rows(String name, int from, int to, String codec) throws IOException {
-        return Apache.write(folder.resolve(name), ROW, IntStream.range(from, to).mapToObj(i -> Apache.record(ROW, (long) i, "row " + i)).toList(), codec, 500);
+        return Apache.write(
+                folder.resolve(name),
+                ROW,
+                IntStream.range(from, to)
+                        .mapToObj(i -> Apache.record(ROW, (long) i, "row " + i))
+                        .toList(),
+                codec,
+                500);
     }
 
     @Test
     void jsonHasApachesLayoutAndEscapes() throws IOException {
-        Schema schema = Apache.row("text: 'string'", "raw: 'bytes'", "f: 'float'", "d: {'type': 'array', 'items': 'double'}", "grid: {'type': 'array', 'items': {'type': 'array', 'items': {'type': 'map', 'values': 'int'}}}");
-        Object record = Apache.record(schema, "é😀𐍈 \"{[,:\\\n\u0001\u007f東", ByteBuffer.wrap(new byte[] {0, 34, -1, -16}), 0.1f, List.of(1e7, 1e-4, -0.0, Double.NaN, 123.25), List.of(List.of(), List.of(Map.of(), Map.of("😀", 1))));
+        Schema schema = Apache.row(
+                "text: 'string'",
+                "raw: 'bytes'",
+                "f: 'float'",
+                "d: {'type': 'array', 'items': 'double'}",
+                "grid: {'type': 'array', 'items': {'type': 'array', 'items': {'type': 'map', 'values': 'int'}}}");
+        Object record = Apache.record(
+                schema,
+                "é😀𐍈 \"{[,:\\\n\u0001\u007f東",
+                ByteBuffer.wrap(new byte[] {0, 34, -1, -16}),
+                0.1f,
+                List.of(Double.MIN_VALUE, 1e7, 1e-4, -0.0, Double.NaN, 123.25),
+                List.of(List.of(), List.of(Map.of(), Map.of("😀", 1))));
         Path file = Apache.write(folder.resolve("a.data"), schema, List.of(record, record));
         RealTools.assertSameOutput("tojson", file).ok();
         RealTools.assertSameOutput("tojson", file, "-pretty").ok();
-        RealTools.assertSameOutput("tojson", Apache.write(folder.resolve("empty.gz"), schema, List.of())).ok();
+        RealTools.assertSameOutput("tojson", Apache.write(folder.resolve("empty.gz"), schema, List.of()))
+                .ok();
     }
 
     @Test
@@ -54,13 +73,27 @@ class DataToolsTest {
         Path file = rows("a.avro", 0, 30, "snappy");
         String reader = Apache.row("id: 'double'", "more: 'int', 'default': 7").toString();
         for (List<?> args : List.<List<?>>of(
-                List.of("tojson", "--head", file), List.of("tojson", "--head=0", file), List.of("tojson", "--he", 3, "--pre", file),
-                List.of("tojson", "--head=-1", file), List.of("tojson", "--reader-schema", reader, "--", file), List.of("tojson"),
-                List.of("tojson", "--nonsense", file), List.of("tojson", folder.resolve("missing")), List.of("getmeta", file, "--key", "avro.codec"),
-                List.of("getmeta", file, "--key", "absent"), List.of("count", folder), List.of("count", folder + "/*.avro", file),
-                List.of("recodec", "--codec", "lzo", file), List.of("recodec", "a", "b", "c"), List.of("fromjson", file),
-                List.of("totext", file, "-"), List.of("idl", "a", "b", "c"), List.of("idl2schemata"), List.of("repair", file),
-                List.of("fingerprint", "--fingerprint", "SHA-256", ORDER_SCHEMA), List.of("fingerprint", "--fingerprint", "none", ORDER_SCHEMA),
+                List.of("tojson", "--head", file),
+                List.of("tojson", "--head=0", file),
+                List.of("tojson", "--he", 3, "--pre", file),
+                List.of("tojson", "--head=-1", file),
+                List.of("tojson", "--reader-schema", reader, "--", file),
+                List.of("tojson"),
+                List.of("tojson", "--nonsense", file),
+                List.of("tojson", folder.resolve("missing")),
+                List.of("getmeta", file, "--key", "avro.codec"),
+                List.of("getmeta", file, "--key", "absent"),
+                List.of("count", folder),
+                List.of("count", folder + "/*.avro", file),
+                List.of("recodec", "--codec", "lzo", file),
+                List.of("recodec", "a", "b", "c"),
+                List.of("fromjson", file),
+                List.of("totext", file, "-"),
+                List.of("idl", "a", "b", "c"),
+                List.of("idl2schemata"),
+                List.of("repair", file),
+                List.of("fingerprint", "--fingerprint", "SHA-256", ORDER_SCHEMA),
+                List.of("fingerprint", "--fingerprint", "none", ORDER_SCHEMA),
                 List.of("cat", "--samplerate", 2, file, folder.resolve("never/b.avro")))) {
             assertThat(RealTools.assertSameOutput(args.toArray()).err()).doesNotContain("unexpected");
         }
@@ -72,10 +105,25 @@ class DataToolsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--offset 0", "--offset 250 --limit 100", "--samplerate 0.1", "--samplerate .37 --offset 5 --limit 99", "--limit 0", "--samplerate 0"})
+    @ValueSource(
+            strings = {
+                "--offset 0",
+                "--offset 250 --limit 100",
+                "--samplerate 0.1",
+                "--samplerate .37 --offset 5 --limit 99",
+                "--limit 0",
+                "--samplerate 0"
+            })
     void catPicksTheSameRecords(String flags) throws IOException {
         Path target = folder.resolve("out.avro");
-        Object[] args = Stream.concat(Stream.of(("cat " + flags).split(" ")), Stream.of(rows("b.avro", 300, 600, "null"), rows("a.avro", 0, 300, "deflate"), target)).toArray();
+        Object[] args = Stream.concat(
+                        Stream.of(("cat " + flags).split(" ")),
+                        Stream.of(
+                                rows("b.avro", 300, 600, "null"),
+                                rows("a.avro", 0, 300, "deflate"),
+                                rows("0/c.avro", 600, 650, "null").getParent(),
+                                target))
+                .toArray();
         String listing = RealTools.run(args).ok().out();
         List<String> theirs = RealTools.content(Files.readAllBytes(target));
         assertThat(Cli.run(args).ok().out()).isEqualTo(listing);
@@ -92,7 +140,9 @@ class DataToolsTest {
         Path target = Files.writeString(folder.resolve("out.avro"), "as it was");
         List<Path> others = List.of(Project.ORDERS, tagged, rows("b.avro", 0, 9, "null"));
         for (int i = 0; i < others.size(); i++) {
-            assertThat(RealTools.assertSameOutput("concat", first, others.get(i), "-").exit()).isEqualTo(i + 1);
+            assertThat(RealTools.assertSameOutput("concat", first, others.get(i), "-")
+                            .exit())
+                    .isEqualTo(i + 1);
             assertThat(Cli.run("concat", first, others.get(i), target).exit()).isEqualTo(i + 1);
             assertThat(target).hasContent("as it was");
         }
@@ -116,7 +166,12 @@ class DataToolsTest {
         byte[] cut = Arrays.copyOf(whole, whole.length - 30);
         Path target = folder.resolve("out.avro");
         RealTools.pipe(cut, "tojson", "-").ok();
-        for (List<?> args : List.<List<?>>of(List.of("tojson", "-"), List.of("count", "-"), List.of("recodec", "-", target), List.of("concat", "-", target), List.of("cat", "-", target))) {
+        for (List<?> args : List.<List<?>>of(
+                List.of("tojson", "-"),
+                List.of("count", "-"),
+                List.of("recodec", "-", target),
+                List.of("concat", "-", target),
+                List.of("cat", "-", target))) {
             Cli failed = Cli.pipe(cut, args.toArray());
             assertThat(failed.exit()).isEqualTo(1);
             assertThat(failed.err()).contains("cut short");
@@ -132,10 +187,13 @@ class DataToolsTest {
         Header header = Header.read(new MemoryFile("a", whole), ReadLimits.DEFAULT);
         Bytes file = Bytes.copyOf(whole);
         header.frame(0, whole, 0, 0, file);
-        byte[] twice = file.put(whole, (int) header.size(), whole.length - (int) header.size()).toArray();
+        byte[] twice = file.put(whole, (int) header.size(), whole.length - (int) header.size())
+                .toArray();
         assertThat(Cli.pipe(twice, "count", "-").out()).isEqualTo("10\n");
         for (String command : List.of("recodec", "concat", "cat", "repair")) {
-            assertThat(RealTools.pipe(Cli.pipe(twice, command, "-", "-").ok().bytes(), "count", "-").out()).isEqualTo("10\n");
+            assertThat(RealTools.pipe(Cli.pipe(twice, command, "-", "-").ok().bytes(), "count", "-")
+                            .out())
+                    .isEqualTo("10\n");
         }
     }
 
@@ -153,22 +211,28 @@ class DataToolsTest {
         byte[] text = "one\r\n\ntwo\rcafé\n".getBytes(ISO_8859_1);
         Path theirs = folder.resolve("theirs.avro");
         RealTools.pipe(text, "fromtext", "-", theirs).ok();
-        assertThat(RealTools.content(Cli.pipe(text, "fromtext", "-", "-").ok().bytes())).isEqualTo(RealTools.content(Files.readAllBytes(theirs)));
-        assertThat(RealTools.assertSameOutput("totext", theirs, "-").bytes()).isEqualTo("one\n\ntwo\ncafé\n".getBytes(ISO_8859_1));
-        byte[] unterminated = Cli.pipe("a\nb".getBytes(UTF_8), "fromtext", "-", "-").ok().bytes();
+        assertThat(RealTools.content(Cli.pipe(text, "fromtext", "-", "-").ok().bytes()))
+                .isEqualTo(RealTools.content(Files.readAllBytes(theirs)));
+        assertThat(RealTools.assertSameOutput("totext", theirs, "-").bytes())
+                .isEqualTo("one\n\ntwo\ncafé\n".getBytes(ISO_8859_1));
+        byte[] unterminated =
+                Cli.pipe("a\nb".getBytes(UTF_8), "fromtext", "-", "-").ok().bytes();
         assertThat(Cli.pipe(unterminated, "totext", "-", "-").out()).isEqualTo("a\nb\n");
     }
 
     @Test
     void aSeedGivesTheSameRecords() throws IOException {
         Object[] args = {"random", "--count", 300, "--seed", 7, "--schema-file", ORDER_SCHEMA, "-"};
-        assertThat(RealTools.content(Cli.run(args).ok().bytes())).hasSize(302).isEqualTo(RealTools.content(RealTools.run(args).ok().bytes()));
+        assertThat(RealTools.content(Cli.run(args).ok().bytes()))
+                .hasSize(302)
+                .isEqualTo(RealTools.content(RealTools.run(args).ok().bytes()));
     }
 
     @Test
     void hadoopReadsOurFilesInSplits() throws Exception {
         Path file = folder.resolve("ours.avro");
-        Cli.run("copy", rows("a.avro", 0, 40_000, "null"), file, "--block-size", "8K").ok();
+        Cli.run("copy", rows("a.avro", 0, 40_000, "null"), file, "--block-size", "8K")
+                .ok();
         Path sources = Files.createDirectory(folder.resolve("probe"));
         Files.writeString(sources.resolve("Probe.java"), """
                 import org.apache.avro.generic.GenericRecord;
@@ -201,6 +265,7 @@ class DataToolsTest {
                 """);
         String ids = RealTools.probe(sources, file.toString());
         assertThat(ids.lines().filter(split -> !split.isEmpty())).hasSizeGreaterThan(5);
-        assertThat(ids.replace("\n", "")).isEqualTo(IntStream.range(0, 40_000).mapToObj(i -> i + " ").collect(Collectors.joining()));
+        assertThat(ids.replace("\n", ""))
+                .isEqualTo(IntStream.range(0, 40_000).mapToObj(i -> i + " ").collect(Collectors.joining()));
     }
 }

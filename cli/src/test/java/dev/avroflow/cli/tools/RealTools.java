@@ -39,6 +39,19 @@ final class RealTools {
     static final Path JAR = Project.ROOT.resolve("cli/target/peers/avro-tools.jar");
     private static final ClassLoader LOADER = loader(JAR, ClassLoader.getPlatformClassLoader());
 
+    // Its RPC commands need this setting. It is read once, and is gone before our own copy of Avro could see it.
+    static {
+        String trusted = "org.apache.avro.SERIALIZABLE_PACKAGES";
+        System.setProperty(trusted, "org.apache.avro.ipc");
+        try {
+            Class.forName("org.apache.avro.util.ClassSecurityValidator", true, LOADER);
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        } finally {
+            System.clearProperty(trusted);
+        }
+    }
+
     private RealTools() {}
 
     static Cli run(Object... args) {
@@ -73,7 +86,8 @@ final class RealTools {
                 var tools = main.getDeclaredField("tools");
                 tools.setAccessible(true);
                 Object tool = ((Map<?, ?>) tools.get(constructor.newInstance())).get(words.get(0));
-                Method run = tool.getClass().getMethod("run", InputStream.class, PrintStream.class, PrintStream.class, List.class);
+                Method run = tool.getClass()
+                        .getMethod("run", InputStream.class, PrintStream.class, PrintStream.class, List.class);
                 return (int) run.invoke(tool, in, out, err, words.subList(1, words.size())) & 0xff;
             });
         } catch (InvocationTargetException e) {
@@ -87,7 +101,8 @@ final class RealTools {
     /** Compiles the Java files in a folder against the jar, and applies its class Probe, a function of text. */
     @SuppressWarnings("unchecked")
     static String probe(Path folder, String argument) throws Exception {
-        List<String> args = new ArrayList<>(List.of("-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", JAR.toString(), "-d", folder.toString()));
+        List<String> args = new ArrayList<>(
+                List.of("-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", JAR.toString(), "-d", folder.toString()));
         try (Stream<Path> files = Files.walk(folder)) {
             files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(args::add);
         }
@@ -95,7 +110,11 @@ final class RealTools {
         int exit = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, args.toArray(String[]::new));
         assertThat(exit).as(messages.toString(UTF_8)).isZero();
         ClassLoader loader = loader(folder, LOADER);
-        return within(loader, () -> ((UnaryOperator<String>) loader.loadClass("Probe").getConstructor().newInstance()).apply(argument));
+        return within(
+                loader,
+                () -> ((UnaryOperator<String>)
+                                loader.loadClass("Probe").getConstructor().newInstance())
+                        .apply(argument));
     }
 
     /** Asserts that both programs give the same exit code and, if that is 0, the same output. */
@@ -105,7 +124,9 @@ final class RealTools {
         String about = Arrays.toString(args) + "\n" + theirs.err() + ours.err();
         assertThat(ours.exit()).as(about).isEqualTo(theirs.exit());
         if (theirs.exit() == 0) {
-            assertThat(new String(ours.bytes(), ISO_8859_1)).as(about).isEqualTo(new String(theirs.bytes(), ISO_8859_1));
+            assertThat(new String(ours.bytes(), ISO_8859_1))
+                    .as(about)
+                    .isEqualTo(new String(theirs.bytes(), ISO_8859_1));
         }
         return ours;
     }
@@ -117,9 +138,13 @@ final class RealTools {
     /** A container as Apache's library reads it: schema, codec, the user's metadata and the records. */
     static List<String> content(byte[] container) throws IOException {
         GenericData data = new GenericData().setFastReaderEnabled(false);
-        try (DataFileStream<Object> in = new DataFileStream<>(new ByteArrayInputStream(container), new GenericDatumReader<>(null, null, data))) {
+        try (DataFileStream<Object> in =
+                new DataFileStream<>(new ByteArrayInputStream(container), new GenericDatumReader<>(null, null, data))) {
             List<String> content = new ArrayList<>(List.of(in.getSchema().toString(), in.getMetaString("avro.codec")));
-            in.getMetaKeys().stream().filter(key -> !key.startsWith("avro.")).sorted().forEach(key -> content.add(key + Arrays.toString(in.getMeta(key))));
+            in.getMetaKeys().stream()
+                    .filter(key -> !key.startsWith("avro."))
+                    .sorted()
+                    .forEach(key -> content.add(key + Arrays.toString(in.getMeta(key))));
             List<Object> records = new ArrayList<>();
             in.forEach(records::add);
             content.addAll(Apache.comparable(in.getSchema(), records));

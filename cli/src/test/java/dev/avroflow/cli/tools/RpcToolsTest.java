@@ -24,11 +24,13 @@ import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each side talks to the real avro-tools, on loopback. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RpcToolsTest {
     private static final String REQUEST = "{\"name\":\"Ann\"}";
 
@@ -42,9 +44,11 @@ class RpcToolsTest {
         static Server start(String scheme, Function<OutputStream, Integer> program) throws IOException {
             PipedInputStream in = new PipedInputStream(1 << 16);
             PipedOutputStream out = new PipedOutputStream(in);
-            CompletableFuture<Integer> exit = CompletableFuture.supplyAsync(() -> program.apply(out), work -> new Thread(work).start());
+            CompletableFuture<Integer> exit =
+                    CompletableFuture.supplyAsync(() -> program.apply(out), work -> new Thread(work).start());
             BufferedReader output = new BufferedReader(new InputStreamReader(in, UTF_8));
-            return new Server(scheme + "://127.0.0.1:" + output.readLine().substring("Port: ".length()) + "/", output, exit);
+            return new Server(
+                    scheme + "://127.0.0.1:" + output.readLine().substring("Port: ".length()) + "/", output, exit);
         }
     }
 
@@ -57,15 +61,26 @@ class RpcToolsTest {
     }
 
     private String[] receive(String scheme) {
-        return new String[] {"rpcreceive", scheme + "://127.0.0.1:0/", protocol.toString(), "hello", "-data", "[\"Hi\"]"};
+        return new String[] {"rpcreceive", scheme + "://127.0.0.1:0/", protocol.toString(), "hello", "-data", "[\"Hi\"]"
+        };
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"http", "avro"})
     void ourServerAnswersBothClients(String scheme) throws Exception {
-        Server server = Server.start(scheme, out -> Main.run(receive(scheme), new Console(InputStream.nullInputStream(), out, OutputStream.nullOutputStream(), 0, 0)));
-        assertThat(RealTools.assertSameOutput("rpcprotocol", server.address()).ok().out()).contains("Greeter");
-        assertThat(RealTools.run("rpcsend", server.address(), protocol, "hello", "-data", REQUEST).ok().out()).isEqualTo("[ \"Hi\" ]\n");
+        Server server = Server.start(
+                scheme,
+                out -> Main.run(
+                        receive(scheme),
+                        new Console(InputStream.nullInputStream(), out, OutputStream.nullOutputStream(), 0, 0)));
+        assertThat(RealTools.assertSameOutput("rpcprotocol", server.address())
+                        .ok()
+                        .out())
+                .contains("Greeter");
+        assertThat(RealTools.run("rpcsend", server.address(), protocol, "hello", "-data", REQUEST)
+                        .ok()
+                        .out())
+                .isEqualTo("[ \"Hi\" ]\n");
         assertThat(server.exit().get(60, TimeUnit.SECONDS)).isZero();
         assertThat(server.output().readLine()).isEqualTo("hello\t" + REQUEST);
     }
@@ -73,10 +88,19 @@ class RpcToolsTest {
     // The HTTP server of avro-tools listens on every interface, so only its socket server is used.
     @Test
     void ourClientCallsTheirServer() throws Exception {
-        Server server = Server.start("avro", out -> RealTools.start(InputStream.nullInputStream(), new PrintStream(out, true, UTF_8), new PrintStream(OutputStream.nullOutputStream(), true, UTF_8), (Object[]) receive("avro")));
+        Server server = Server.start(
+                "avro",
+                out -> RealTools.start(
+                        InputStream.nullInputStream(),
+                        new PrintStream(out, true, UTF_8),
+                        new PrintStream(OutputStream.nullOutputStream(), true, UTF_8),
+                        (Object[]) receive("avro")));
         Schema request = Apache.row("name: 'string'");
         Path file = Apache.write(folder.resolve("request.avro"), request, List.of(Apache.record(request, "Ann")));
-        assertThat(Cli.run("rpcsend", server.address(), protocol, "hello", "-file", file).ok().out()).isEqualTo("[ \"Hi\" ]\n");
+        assertThat(Cli.run("rpcsend", server.address(), protocol, "hello", "-file", file)
+                        .ok()
+                        .out())
+                .isEqualTo("[ \"Hi\" ]\n");
         assertThat(server.exit().get(60, TimeUnit.SECONDS)).isZero();
         assertThat(server.output().readLine()).isEqualTo("hello\t" + REQUEST);
     }
@@ -84,8 +108,14 @@ class RpcToolsTest {
     @Test
     void mistakesAreNamedBeforeAnythingListens() {
         String address = "http://127.0.0.1:0/";
-        assertThat(Cli.run("rpcreceive", address, protocol, "helo", "-data", "[]").err()).contains("Did you mean 'hello'?");
-        assertThat(Cli.run("rpcreceive", address, protocol, "hello", "-data", "7").err()).contains("no value of the message's type");
-        assertThat(Cli.run("rpcreceive", "nowhere", protocol, "hello", "-data", "[]").err()).contains("is not an address");
+        assertThat(Cli.run("rpcreceive", address, protocol, "helo", "-data", "[]")
+                        .err())
+                .contains("Did you mean 'hello'?");
+        assertThat(Cli.run("rpcreceive", address, protocol, "hello", "-data", "7")
+                        .err())
+                .contains("no value of the message's type");
+        assertThat(Cli.run("rpcreceive", "nowhere", protocol, "hello", "-data", "[]")
+                        .err())
+                .contains("is not an address");
     }
 }

@@ -28,9 +28,17 @@ class SchemaToolsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-encoding UTF-8", "-bigDecimal -string -noSetters -fieldVisibility public -addExtraOptionalGetters", "-optionalGetters only_nullable_fields -nullSafeAnnotations -nullSafeAnnotationNullable a.Maybe -nullSafeAnnotationNotNull a.Surely"})
+    @ValueSource(
+            strings = {
+                "-encoding UTF-8",
+                "-bigDecimal -string -noSetters -fieldVisibility public -addExtraOptionalGetters",
+                "-optionalGetters only_nullable_fields -nullSafeAnnotations -nullSafeAnnotationNullable a.Maybe -nullSafeAnnotationNotNull a.Surely"
+            })
     void flagsGiveTheSameSources(String flags) throws IOException {
-        Function<String, Object[]> into = name -> Stream.concat(Stream.of(("compile " + flags + " schema").split(" ")), Stream.of(ORDER_SCHEMA, folder.resolve(name))).toArray();
+        Function<String, Object[]> into = name -> Stream.concat(
+                        Stream.of(("compile " + flags + " schema").split(" ")),
+                        Stream.of(ORDER_SCHEMA, folder.resolve(name)))
+                .toArray();
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.ROOT);
         try {
@@ -39,7 +47,9 @@ class SchemaToolsTest {
             Locale.setDefault(before);
         }
         Cli.run(into.apply("ours")).ok();
-        assertThat(RealTools.tree(folder.resolve("ours"))).hasSize(4).isEqualTo(RealTools.tree(folder.resolve("theirs")));
+        assertThat(RealTools.tree(folder.resolve("ours")))
+                .hasSize(4)
+                .isEqualTo(RealTools.tree(folder.resolve("theirs")));
     }
 
     @Test
@@ -47,7 +57,8 @@ class SchemaToolsTest {
         Path sources = folder.resolve("src");
         Path file = folder.resolve("ours.avro");
         Cli.run("copy", Project.ORDERS, file).ok();
-        Cli.run("compile", "-bigDecimal", "-string", "schema", ORDER_SCHEMA, sources).ok();
+        Cli.run("compile", "-bigDecimal", "-string", "schema", ORDER_SCHEMA, sources)
+                .ok();
         Files.writeString(sources.resolve("Probe.java"), """
                 import org.apache.avro.util.ClassSecurityValidator;
 
@@ -70,23 +81,33 @@ class SchemaToolsTest {
 
     @Test
     void filesMayUseEachOtherInAnyOrder() throws IOException {
-        Path a = write("in/a.avsc", "{'type': 'record', 'name': 'x.A', 'fields': [{'name': 'b', 'type': ['null', 'B']}]}");
-        Path b = write("in/b.avsc", "{'type': 'record', 'name': 'x.B', 'fields': [{'name': 'a', 'type': {'type': 'array', 'items': 'x.A'}}]}");
+        Path a = write(
+                "in/a.avsc", "{'type': 'record', 'name': 'x.A', 'fields': [{'name': 'b', 'type': ['null', 'B']}]}");
+        Path b = write(
+                "in/b.avsc",
+                "{'type': 'record', 'name': 'x.B', 'fields': [{'name': 'a', 'type': {'type': 'array', 'items': 'x.A'}}]}");
         write("in/README.md", "Schemas");
-        RealTools.run("compile", "schema", folder.resolve("in"), folder.resolve("theirs")).ok();
-        Cli.run("compile", "schema", folder.resolve("in"), folder.resolve("one")).ok();
+        RealTools.run("compile", "schema", folder.resolve("in"), folder.resolve("theirs"))
+                .ok();
+        Cli.run("compile", "schema", folder.resolve("in"), folder.resolve("one"))
+                .ok();
         Cli.run("compile", "schema", b, a, folder.resolve("two")).ok();
-        assertThat(RealTools.tree(folder.resolve("one"))).hasSize(2).isEqualTo(RealTools.tree(folder.resolve("two"))).isEqualTo(RealTools.tree(folder.resolve("theirs")));
+        assertThat(RealTools.tree(folder.resolve("one")))
+                .hasSize(2)
+                .isEqualTo(RealTools.tree(folder.resolve("two")))
+                .isEqualTo(RealTools.tree(folder.resolve("theirs")));
         assertThat(Cli.run("fingerprint", a, b).ok().out().lines()).hasSize(2);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{'protocol': 'P', 'types': [{'type': 'record', 'name': 'R', 'fields': [{'name': 'f', 'type': {'type': 'string', 'java-class': 'int x; String'}}]}], 'messages': {}}",
-        "{'protocol': 'P', 'messages': {'m': {'request': [], 'response': {'type': 'map', 'values': 'int', 'java-key-class': 'a b'}}}}",
-        "{'protocol': 'P', 'messages': {'m(); void n': {'request': [], 'response': 'int'}}}",
-        "{'protocol': 'P', 'namespace': 'a/b', 'messages': {}}",
-        "{'protocol': 'P {} class Q', 'messages': {}}"})
+    @ValueSource(
+            strings = {
+                "{'protocol': 'P', 'types': [{'type': 'record', 'name': 'R', 'fields': [{'name': 'f', 'type': {'type': 'string', 'java-class': 'int x; String'}}]}], 'messages': {}}",
+                "{'protocol': 'P', 'messages': {'m': {'request': [], 'response': {'type': 'map', 'values': 'int', 'java-key-class': 'a b'}}}}",
+                "{'protocol': 'P', 'messages': {'m(); void n': {'request': [], 'response': 'int'}}}",
+                "{'protocol': 'P', 'namespace': 'a/b', 'messages': {}}",
+                "{'protocol': 'P {} class Q', 'messages': {}}"
+            })
     void textThatWouldBecomeCodeIsRefused(String protocol) throws IOException {
         Cli refused = Cli.run("compile", "protocol", write("p.avpr", protocol), folder.resolve("out"));
         assertThat(refused.exit()).isEqualTo(1);
@@ -97,28 +118,44 @@ class SchemaToolsTest {
     @Test
     void docsAndDefaultsStayText() throws Exception {
         String awkward = "*/ int x; /* \\\\u002a/ \\\" \\n";
-        Path schema = write("r.avsc", "{'type': 'record', 'name': 'R', 'doc': '" + awkward + "', 'fields': [{'name': 'f', 'type': 'string', 'doc': '" + awkward + "', 'default': '" + awkward + "'}]}");
+        Path schema = write(
+                "r.avsc",
+                "{'type': 'record', 'name': 'R', 'doc': '" + awkward
+                        + "', 'fields': [{'name': 'f', 'type': 'string', 'doc': '" + awkward + "', 'default': '"
+                        + awkward + "'}]}");
         Cli.run("compile", "schema", schema, folder.resolve("src")).ok();
-        write("src/Probe.java", "public class Probe implements java.util.function.UnaryOperator<String> { public String apply(String s) { return R.getClassSchema().getDoc(); } }");
+        write(
+                "src/Probe.java",
+                "public class Probe implements java.util.function.UnaryOperator<String> { public String apply(String s) { return R.getClassSchema().getDoc(); } }");
         assertThat(RealTools.probe(folder.resolve("src"), "")).isEqualTo("*/ int x; /* \\u002a/ \" \n");
     }
 
     @Test
     void typesOfOneSimpleNameGetAFileEach() throws IOException {
-        Path idl = write("p.avdl", "protocol P { @namespace('a') record R { int x; } @namespace('b') record R { long y; } enum E { X } }");
+        Path idl = write(
+                "p.avdl",
+                "protocol P { @namespace('a') record R { int x; } @namespace('b') record R { long y; } enum E { X } }");
         Cli.run("idl2schemata", "--useJavaCC", idl, folder.resolve("out")).ok();
         assertThat(RealTools.tree(folder.resolve("out"))).containsOnlyKeys("a.R.avsc", "b.R.avsc", "E.avsc");
-        assertThat(Cli.pipe("protocol P {\n record }".getBytes(UTF_8), "idl").err()).contains("not valid Avro IDL", "line 2");
+        assertThat(Cli.pipe("protocol P {\n record }".getBytes(UTF_8), "idl").err())
+                .contains("not valid Avro IDL", "line 2");
     }
 
     @Test
     void induceGivesTheSameSchemaAndProtocol() throws Exception {
-        Path classes = write("classes/Point.java", "public class Point { int x; String name; java.util.List<Long> path; }").getParent();
+        Path classes = write(
+                        "classes/Point.java", "public class Point { int x; String name; java.util.List<Long> path; }")
+                .getParent();
         write("classes/Shapes.java", "public interface Shapes { Point centre(int id); }");
-        write("classes/Probe.java", "public class Probe implements java.util.function.UnaryOperator<String> { public String apply(String s) { return s; } }");
+        write(
+                "classes/Probe.java",
+                "public class Probe implements java.util.function.UnaryOperator<String> { public String apply(String s) { return s; } }");
         RealTools.probe(classes, "");
-        assertThat(RealTools.assertSameOutput("induce", classes, "Point").ok().out()).contains("\"path\"");
-        assertThat(RealTools.assertSameOutput("induce", classes, "Shapes").ok().out()).contains("\"centre\"");
-        assertThat(RealTools.assertSameOutput("induce", classes, "Absent").err()).contains("Cannot load Absent");
+        assertThat(RealTools.assertSameOutput("induce", classes, "Point").ok().out())
+                .contains("\"path\"");
+        assertThat(RealTools.assertSameOutput("induce", classes, "Shapes").ok().out())
+                .contains("\"centre\"");
+        assertThat(RealTools.assertSameOutput("induce", classes, "Absent").err())
+                .contains("Cannot load Absent");
     }
 }

@@ -86,8 +86,10 @@ class HttpStorageTest {
         if (style.equals("ranges") && range != null) {
             from = Integer.parseInt(range.replaceAll("\\D", ""));
             exchange.getResponseHeaders().set("ETag", "\"" + Arrays.hashCode(content) + "\"");
-            exchange.getResponseHeaders().set("Content-Range", "bytes " + from + "-" + (content.length - 1) + "/" + content.length);
-            exchange.sendResponseHeaders(from < content.length ? 206 : 416, from < content.length ? content.length - from : -1);
+            exchange.getResponseHeaders()
+                    .set("Content-Range", "bytes " + from + "-" + (content.length - 1) + "/" + content.length);
+            exchange.sendResponseHeaders(
+                    from < content.length ? 206 : 416, from < content.length ? content.length - from : -1);
         } else {
             exchange.sendResponseHeaders(200, style.equals("chunked") ? 0 : content.length == 0 ? -1 : content.length);
         }
@@ -110,7 +112,8 @@ class HttpStorageTest {
     void anyOffsetOfAnySizeIsRead(String style) throws IOException {
         for (int size : List.of(0, 10, 65_536, LARGE.length)) {
             byte[] content = Arrays.copyOf(LARGE, size);
-            InputFile file = Storages.files(serve(exchange -> send(exchange, content, style)) + "a b.bin").get(0);
+            InputFile file = Storages.files(serve(exchange -> send(exchange, content, style)) + "a b.bin")
+                    .get(0);
             for (int offset : List.of(0, size / 10, size / 2, size)) {
                 assertThat(read(file, offset)).isEqualTo(Arrays.copyOfRange(content, offset, size));
             }
@@ -134,7 +137,8 @@ class HttpStorageTest {
     @ValueSource(strings = {"ranges", "plain", "chunked"})
     void aFileThatChangesIsRefused(String style) throws IOException {
         AtomicReference<byte[]> content = new AtomicReference<>(LARGE);
-        InputFile file = Storages.files(serve(exchange -> send(exchange, content.get(), style)) + "a").get(0);
+        InputFile file = Storages.files(serve(exchange -> send(exchange, content.get(), style)) + "a")
+                .get(0);
         content.set(random(LARGE.length, 2));
         for (long offset : List.of(0L, 200_000L)) {
             assertThatThrownBy(() -> read(file, offset)).hasMessageContaining("changed on the server");
@@ -142,17 +146,29 @@ class HttpStorageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Content-Length: 100,abc,broke off after 3 bytes", "Transfer-Encoding: chunked,3|abc|,broke off", "Server: old,abc,does not say where the file ends"})
+    @CsvSource({
+        "Content-Length: 100,abc,broke off after 3 bytes",
+        "Transfer-Encoding: chunked,3|abc|,broke off",
+        "Server: old,abc,does not say where the file ends"
+    })
     void aBodyThatMayBeCutIsRefused(String header, String body, String message) throws Exception {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
             Future<?> answered = threads.submit(() -> {
                 try (Socket client = server.accept()) {
-                    new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).lines().takeWhile(line -> !line.isEmpty()).forEach(line -> {});
-                    client.getOutputStream().write(("HTTP/1.1 200 OK|" + header + "||" + body).replace("|", "\r\n").getBytes(US_ASCII));
+                    new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))
+                            .lines()
+                            .takeWhile(line -> !line.isEmpty())
+                            .forEach(line -> {});
+                    client.getOutputStream()
+                            .write(("HTTP/1.1 200 OK|" + header + "||" + body)
+                                    .replace("|", "\r\n")
+                                    .getBytes(US_ASCII));
                 }
                 return true;
             });
-            assertThatThrownBy(() -> Storages.files("http://127.0.0.1:" + server.getLocalPort() + "/a.csv")).isInstanceOf(DataException.class).hasMessageContaining(message);
+            assertThatThrownBy(() -> Storages.files("http://127.0.0.1:" + server.getLocalPort() + "/a.csv"))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining(message);
             answered.get();
         }
     }
@@ -168,10 +184,12 @@ class HttpStorageTest {
             logins.add(exchange.getRequestHeaders().getFirst("Authorization"));
             redirect(exchange, exchange.getRequestURI().getPath().equals("/a") ? "b" : other);
         });
-        assertThatThrownBy(() -> Storages.files(own.replace("//", "//ann:s%2Fcr@t@") + "a?auth=hidden")).hasMessageStartingWith("Cannot read " + own + "a: the server answers with status 403");
+        assertThatThrownBy(() -> Storages.files(own.replace("//", "//ann:s%2Fcr@t@") + "a?auth=hidden"))
+                .hasMessageStartingWith("Cannot read " + own + "a: the server answers with status 403");
         String basic = "Basic " + Base64.getEncoder().encodeToString("ann:s/cr@t".getBytes(UTF_8));
         assertThat(logins).containsExactly(basic, basic, "null");
-        assertThat(Endpoint.of("https://token@host.example/a?auth=hidden&v=2")).hasToString("https://***@host.example/a?auth=***&v=2");
+        assertThat(Endpoint.of("https://token@host.example/a?auth=hidden&v=2"))
+                .hasToString("https://***@host.example/a?auth=***&v=2");
     }
 
     @Test
@@ -187,6 +205,8 @@ class HttpStorageTest {
         assertThatThrownBy(() -> Storages.files(url + "loop")).hasMessageContaining("more than 10 times");
         assertThatThrownBy(() -> Storages.files(url + "local")).hasMessageContaining("not followed");
         assertThatThrownBy(() -> Storages.files(url + "folder/")).hasMessageContaining("no folders");
-        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, url + "a.avro")).isInstanceOf(UsageException.class).hasMessageContaining("read only");
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, url + "a.avro"))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("read only");
     }
 }

@@ -15,7 +15,6 @@ import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.error.DataException;
-import dev.avroflow.error.Secrets;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.Storages;
@@ -25,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** {@code cat}. Records are copied as the bytes that they are. */
@@ -54,13 +54,11 @@ public final class Cat extends Tool {
         String target = operands.get(operands.size() - 1);
         Sample sample = new Sample(call.options());
         List<InputFile> files = new ArrayList<>(call.files(operands.subList(0, operands.size() - 1)));
-        files.sort(Comparator.comparing(Cat::fullName));
+        Function<InputFile, String> listed = file -> listedName(file, operands.contains(file.name()));
+        files.sort(Comparator.comparing((InputFile file) -> Storages.isUrl(listed.apply(file)))
+                .thenComparing(listed));
         call.report(
-                target,
-                "List of input files:\n"
-                        + files.stream()
-                                .map(file -> Secrets.mask(fullName(file)))
-                                .collect(Collectors.joining("\n")));
+                target, "List of input files:\n" + files.stream().map(listed).collect(Collectors.joining("\n")));
 
         Container first = Container.of(files.get(0));
         int threads = call.context().threads();
@@ -95,10 +93,15 @@ public final class Cat extends Tool {
         return 0;
     }
 
-    private static String fullName(InputFile file) {
-        return Storages.isUrl(file.name()) || !file.isRereadable()
-                ? file.name()
-                : "file:" + Path.of(file.name()).toAbsolutePath().normalize();
+    /** The name by which avro-tools lists and orders a file: a URL, unless the file was named directly. */
+    private static String listedName(InputFile file, boolean named) {
+        if (Storages.isUrl(file.name()) || !file.isRereadable()) {
+            return file.name();
+        }
+        Path path = Path.of(file.name());
+        return named
+                ? path.normalize().toString()
+                : "file:" + path.toAbsolutePath().normalize();
     }
 
     private static int[] recordEnds(Container container, Block block, Bytes content, DatumDecoder decoder) {

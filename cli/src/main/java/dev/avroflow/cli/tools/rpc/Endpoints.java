@@ -16,10 +16,16 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.apache.avro.ipc.HandshakeMatch;
+import org.apache.avro.ipc.HandshakeRequest;
+import org.apache.avro.ipc.HandshakeResponse;
 import org.apache.avro.ipc.Ipc;
+import org.apache.avro.ipc.MD5;
 import org.apache.avro.ipc.Responder;
 import org.apache.avro.ipc.SaslSocketServer;
 import org.apache.avro.ipc.Transceiver;
+import org.apache.avro.util.ClassSecurityValidator;
 
 /** The two ends of a connection, at an {@code http://} or {@code avro://} address. */
 final class Endpoints {
@@ -32,6 +38,14 @@ final class Endpoints {
     @FunctionalInterface
     interface Exchange {
         String with(Transceiver server) throws Exception;
+    }
+
+    // Apache's library loads only classes that it is told to trust, even those of its own handshake.
+    static {
+        Set<Class<?>> handshake =
+                Set.of(HandshakeRequest.class, HandshakeResponse.class, HandshakeMatch.class, MD5.class);
+        ClassSecurityValidator.setGlobal(
+                ClassSecurityValidator.composite(ClassSecurityValidator.getGlobal(), handshake::contains));
     }
 
     private Endpoints() {}
