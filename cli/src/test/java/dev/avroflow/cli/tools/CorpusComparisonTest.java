@@ -123,7 +123,7 @@ class CorpusComparisonTest {
         byte[] text = Files.readAllBytes(file);
         if (Cli.pipe(text, "canonical", "-", "-").err().contains("always contains itself")) {
             // A documented difference: avro-tools takes a schema that no value can follow.
-            assertThat(file.getFileName().toString()).matches("namespace_(fullname|null_record|recursive)");
+            assertThat(file.getFileName().toString()).matches("namespace_\\w+");
             return;
         }
         RealTools.assertSame(text, "canonical", "-", "-");

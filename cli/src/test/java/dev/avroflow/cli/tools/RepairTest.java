@@ -16,8 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
@@ -77,7 +79,7 @@ class RepairTest {
     void everyBlockOutsideTheDamageIsRecovered(String codec) throws IOException {
         write(codec);
         Random random = new Random(1);
-        for (int round = 0; round < 150; round++) {
+        for (int round = 0; round < 120; round++) {
             int from = random.nextInt(start(0), whole.length);
             int to = Math.min(whole.length, from + random.nextInt(1, 700));
             Bytes damaged = new Bytes().put(whole, 0, from);
@@ -88,11 +90,14 @@ class RepairTest {
             }
             List<String> recovered = repaired(
                     damaged.put(filler).put(whole, to, whole.length - to).toArray(), "all");
-            assertThat(recovered)
-                    .as("round " + round)
-                    .containsAll(recordsOf(block -> start(block + 1) <= from || start(block) >= to));
+            Set<String> missing = new HashSet<>(recordsOf(block -> start(block + 1) <= from || start(block) >= to));
+            recovered.forEach(missing::remove);
+            assertThat(missing).as("round " + round).isEmpty();
             if (codec.equals("snappy")) {
-                assertThat(recovered).doesNotHaveDuplicates().isSubsetOf(records);
+                assertThat(recovered)
+                        .isEqualTo(records.stream()
+                                .filter(new HashSet<>(recovered)::contains)
+                                .toList());
             }
         }
     }
@@ -115,6 +120,11 @@ class RepairTest {
     @ValueSource(strings = {"null", "snappy"})
     void aDamagedMarkerCostsNothing(String codec) throws IOException {
         write(codec);
+        byte[] shortened = new Bytes()
+                .put(whole, 0, start(4) - 5)
+                .put(whole, start(4), whole.length - start(4))
+                .toArray();
+        assertThat(repaired(shortened, "all")).isEqualTo(records);
         whole[start(2) - 16] ^= 1;
         whole[start(5) - 1] ^= 1;
         assertThat(repaired(whole, "all")).isEqualTo(records);

@@ -67,7 +67,7 @@ class HttpStorageTest {
     }
 
     private String serve(HttpHandler handler) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setExecutor(threads);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -152,7 +152,7 @@ class HttpStorageTest {
         "Server: old,abc,does not say where the file ends"
     })
     void aBodyThatMayBeCutIsRefused(String header, String body, String message) throws Exception {
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Future<?> answered = threads.submit(() -> {
                 try (Socket client = server.accept()) {
                     new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))

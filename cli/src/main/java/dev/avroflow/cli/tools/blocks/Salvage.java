@@ -68,27 +68,38 @@ final class Salvage {
 
     void run(Findings findings) throws IOException {
         long offset = container.header().size();
+        long accounted = offset;
         while (offset < fileLength) {
             Frame frame = frameAt(window.read(offset, LONGEST_FRAME), 0, offset);
             String fault = frame == null ? "its count or size is impossible" : faultOf(frame);
             if (frame != null && fault == null) {
                 Bytes stored = stored(frame);
-                findings.intact(
-                        blockOf(frame), stored, matchingBytes(stored, (int) frame.length(), 0) == marker.length);
+                boolean markerSound = matchingBytes(stored, (int) frame.length(), 0) == marker.length;
+                findings.intact(blockOf(frame), stored, markerSound);
                 offset = frame.markerStart() + marker.length;
+                // A damaged marker may have lost bytes, so that the next block starts early.
+                accounted = markerSound ? offset : frame.markerStart();
             } else {
-                long found = nextMarker(offset);
-                boolean framed = frame != null && frame.markerStart() == found;
-                long resume =
-                        found == fileLength ? fileLength : framed ? found + marker.length : resumption(offset, found);
-                boolean believed = frame != null
-                        && frame.records() > 0
-                        && frame.records() <= ReadLimits.DEFAULT.emptyItems()
-                        && (found == fileLength || frame.markerStart() + marker.length <= resume);
-                findings.lost(offset, resume, frame != null && believed ? frame.records() : -1, requireNonNull(fault));
+                long found = nextMarker(accounted);
+                boolean framed = frame != null && frame.markerStart() == found && container.codec() == Codec.NULL;
+                long resume = found == fileLength
+                        ? fileLength
+                        : framed ? found + marker.length : resumption(accounted, found);
+                if (resume > offset) {
+                    findings.lost(offset, resume, claimedRecords(frame, found, resume), requireNonNull(fault));
+                }
                 offset = resume;
+                accounted = resume;
             }
         }
+    }
+
+    /** A damaged block's count is believed if its size fits the lost stretch, or if the file was cut. */
+    private long claimedRecords(@Nullable Frame frame, long nextMarker, long resume) {
+        if (frame == null || frame.records() == 0 || frame.records() > ReadLimits.DEFAULT.emptyItems()) {
+            return -1;
+        }
+        return nextMarker == fileLength || frame.markerStart() + marker.length <= resume ? frame.records() : -1;
     }
 
     /** The header's marker, unless the first and the last block agree on another. */
@@ -208,7 +219,7 @@ final class Salvage {
     /** The start of an intact block that ends at the marker, or else what follows the marker. */
     private long resumption(long damage, long markerStart) {
         int guesses = 0;
-        long first = Math.max(damage + 1, markerStart - ReadLimits.DEFAULT.blockSize());
+        long first = Math.max(damage, markerStart - ReadLimits.DEFAULT.blockSize());
         for (long offset = first; offset < markerStart && guesses < MOST_GUESSES; offset += SCAN_STEP) {
             int span = (int) Math.min(SCAN_STEP, markerStart - offset);
             Bytes bytes = window.read(offset, span + LONGEST_FRAME);
