@@ -20,6 +20,10 @@ public final class Rehearsal {
             Main.run(new String[] {"copy", sample, file}, quiet);
             Main.run(new String[] {"copy", file, "-"}, quiet);
         }
+        String condition =
+                "status <> 'NEW' and placed_at >= '2020-01-01' and customer.name not like 'x%' or id in (1, 2)";
+        String fields = "customer.*, index(items[*]), items[*].price * items[*].quantity, upper(coalesce(note, ''))";
+        Main.run(new String[] {"copy", sample, "-", "--where", condition, "--select", fields}, quiet);
         for (String command : List.of("show", "schema", "check", "tojson", "count", "getschema", "getmeta")) {
             Main.run(new String[] {command, sample}, quiet);
         }

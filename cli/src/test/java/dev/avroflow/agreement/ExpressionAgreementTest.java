@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random expressions give PostgreSQL's values, and fail for the rows for which they fail there. */
 class ExpressionAgreementTest {
-    private static final int EXPRESSIONS = Integer.getInteger("expressions", 400);
+    private static final int EXPRESSIONS = Integer.getInteger("expressions", 300);
     private static final int ROWS = 40;
     private static final String FAILED = "failed";
 

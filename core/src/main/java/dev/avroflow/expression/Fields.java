@@ -41,7 +41,7 @@ public final class Fields {
             throw name.place()
                     .error("there is no field '" + name.name() + "' in " + record.getName() + ". "
                             + Suggestions.didYouMean(name.name(), names)
-                            + (name.quoted() ? " Text goes in single quotes." : ""));
+                            + quotingHint(name, names));
         }
         return field;
     }
@@ -79,6 +79,15 @@ public final class Fields {
         return type.equals(origin.schema()) && !origin.hasDefaultValue()
                 ? Schemas.unvalidated(() -> new Schema.Field(origin, type))
                 : Schemas.copyField(origin, origin.name(), type);
+    }
+
+    private static String quotingHint(Segment.Name typed, List<String> names) {
+        for (String name : names) {
+            if (!typed.quoted() && name.startsWith(typed.name()) && !Names.isLegal(name)) {
+                return " Write \"" + name + "\" in double quotes.";
+            }
+        }
+        return typed.quoted() ? " Text goes in single quotes." : "";
     }
 
     private static boolean hasAlias(Schema type, String name) {

@@ -12,6 +12,7 @@ import dev.avroflow.expression.term.Chain;
 import dev.avroflow.expression.term.Rows;
 import dev.avroflow.expression.term.Steps;
 import dev.avroflow.expression.term.Term;
+import dev.avroflow.expression.term.Variable;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.schema.Schemas;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /** Makes new rows of each row of a batch: one, or one for each element where a {@code [*]} is used. */
@@ -44,7 +46,7 @@ public final class Mapping {
         Columns columns = new Columns();
         for (Item item : items) {
             if (item.syntax() instanceof Syntax.Star star && item.alias() == null) {
-                addAll(binder.bind(star.record()), star.place(), columns);
+                addAll(Variable.shared(binder.bind(star.record())), star.place(), columns);
             } else {
                 Term term = binder.bind(item.syntax());
                 String name = item.alias() != null ? item.alias() : new Expression(item.syntax(), term).name();
@@ -83,15 +85,11 @@ public final class Mapping {
             return refusals.refuseAll(batch.with(schema(), columns), failures);
         }
         failures.forEach((row, why) -> refusals.refuse(batch, row, why));
-        int[] from = new int[rows.size()];
         BitSet failed = new BitSet();
-        for (int row = 0; row < from.length; row++) {
-            from[row] = rows.rowIn(null, row);
-            if (rows.hasFailed(row)) {
-                failed.set(row);
-            }
+        if (!failures.isEmpty()) {
+            IntStream.range(0, rows.size()).filter(rows::hasFailed).forEach(failed::set);
         }
-        return batch.derive(schema(), columns, from, from.length).without(failed);
+        return batch.derive(schema(), columns, rows.inputRows(), rows.size()).without(failed);
     }
 
     private static void addAll(Term record, Place place, Columns columns) {

@@ -17,6 +17,10 @@ final class Sample {
               {'name': 'id', 'type': 'long'},
               {'name': 'end', 'type': 'int'},
               {'name': 'ratio', 'type': 'float'},
+              {'name': 'seen', 'type': {'type': 'string', 'logicalType': 'datetime'}},
+              {'name': 'fee', 'type': ['null', {'type': 'record', 'name': 'io.debezium.data.VariableScaleDecimal',
+                'connect.name': 'io.debezium.data.VariableScaleDecimal',
+                'fields': [{'name': 'scale', 'type': 'int'}, {'name': 'value', 'type': 'bytes'}]}]},
               {'name': 'Unit_price', 'type': 'double', 'avroflow.name': 'Unit price'},
               {'name': 'placed_at', 'type': {'type': 'long', 'logicalType': 'timestamp-micros'}},
               {'name': 'status', 'type': {'type': 'enum', 'name': 'Status', 'symbols': ['NEW', 'PAID']}},
@@ -39,7 +43,8 @@ final class Sample {
 
     private static final String RECORD = """
             {'id': 7, 'end': 1, 'ratio': 0.1, 'Unit_price': 2.5, 'placed_at': 1796120430000000, 'status': 'PAID',
-             'customer': {'name': 'Zoë', 'email': null}, 'gift': null,
+             'customer': {'name': 'Zoë', 'email': null}, 'gift': null, 'seen': '2026-12-01T09:00:00',
+             'fee': {'io.debezium.data.VariableScaleDecimal': {'scale': 1, 'value': 'c'}},
              'items': [{'sku': 'A-1', 'quantity': 2, 'price': '\\u0004\\u00e2', 'tags': ['x', 'y']},
                        {'sku': 'B-2', 'quantity': 1, 'price': 'c', 'tags': []}],
              'attributes': {'colour': 'red'}, 'payment': {'shop.Card': {'last4': '4242'}},

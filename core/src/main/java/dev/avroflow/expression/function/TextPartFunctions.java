@@ -99,7 +99,7 @@ enum TextPartFunctions implements SqlFunction {
             case SPLIT_PART ->
                 Computed.byRowInPlace(
                         Types.STRING,
-                        List.of(arguments.text(0), split(arguments), arguments.whole(2)),
+                        List.of(arguments.text(0), arguments.text(1), arguments.whole(2)),
                         TextPartFunctions::part);
         };
     }
@@ -178,34 +178,47 @@ enum TextPartFunctions implements SqlFunction {
     }
 
     private static Term split(Arguments arguments) {
-        return Computed.byRowInPlace(
-                Schema.createArray(Types.STRING),
-                List.of(arguments.text(0), arguments.text(1)),
-                (inputs, row, result) -> {
-                    BytesVector text = (BytesVector) inputs[0];
-                    BytesVector separator = (BytesVector) inputs[1];
-                    ListVector parts = (ListVector) result;
-                    int end = Texts.end(text, row);
-                    for (int start = text.start(row); text.length(row) > 0 && start >= 0; ) {
-                        int next = separator.length(row) == 0
-                                ? -1
-                                : Texts.indexOf(text.array(), start, end, separator, row);
-                        int item = parts.extend(row, 1);
-                        ((BytesVector) parts.items()).setView(item, start, (next < 0 ? end : next) - start);
-                        start = next < 0 ? -1 : next + separator.length(row);
-                    }
-                });
+        return Computed.byRowInPlace(Schema.createArray(Types.STRING), arguments.texts(), (inputs, row, result) -> {
+            ListVector parts = (ListVector) result;
+            for (int start = firstPart(inputs, row); start >= 0; ) {
+                int item = parts.extend(row, 1);
+                start = takePart(inputs, row, start, parts.items(), item);
+            }
+        });
     }
 
     private static void part(Vector[] inputs, int row, Vector result) {
-        ListVector parts = (ListVector) inputs[1];
         long number = ((LongVector) inputs[2]).get(row);
         if (number == 0) {
             throw new ValueException(number, "is not the number of a part", "Count from 1, or back from -1.");
+        } else if (number < 0) {
+            for (int start = firstPart(inputs, row); start >= 0; number++) {
+                start = takePart(inputs, row, start, result, row);
+            }
+            number++;
         }
-        long index = number > 0 ? number - 1 : parts.length(row) + number;
-        if (index >= 0 && index < parts.length(row)) {
-            ((BytesVector) result).set(row, (BytesVector) parts.items(), parts.start(row) + (int) index);
+        for (int start = firstPart(inputs, row); start >= 0 && number > 0; ) {
+            start = takePart(inputs, row, start, result, row);
+            if (--number == 0) {
+                return;
+            }
         }
+        ((BytesVector) result).setView(row, 0, 0);
+    }
+
+    /** Where the first part starts, or -1 for empty text. */
+    private static int firstPart(Vector[] inputs, int row) {
+        BytesVector text = (BytesVector) inputs[0];
+        return text.length(row) == 0 ? -1 : text.start(row);
+    }
+
+    /** Points a row at the part that starts there, and returns where the next one starts, or -1. */
+    private static int takePart(Vector[] inputs, int row, int start, Vector into, int intoRow) {
+        BytesVector text = (BytesVector) inputs[0];
+        BytesVector separator = (BytesVector) inputs[1];
+        int end = Texts.end(text, row);
+        int next = separator.length(row) == 0 ? -1 : Texts.indexOf(text.array(), start, end, separator, row);
+        ((BytesVector) into).setView(intoRow, start, (next < 0 ? end : next) - start);
+        return next < 0 ? -1 : next + separator.length(row);
     }
 }

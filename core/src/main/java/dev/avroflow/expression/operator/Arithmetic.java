@@ -14,7 +14,6 @@ import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
 
 /** {@code + - * / %} on numbers. Overflow and division by zero refuse the row. */
@@ -69,12 +68,10 @@ public final class Arithmetic {
         long[] a = ((LongVector) inputs[0]).values();
         long[] b = ((LongVector) inputs[1]).values();
         long[] values = new long[rows.size()];
-        switch (sign) {
-            case ADD -> Arrays.setAll(values, i -> Unscaled.plus(a[i], b[i]));
-            case SUBTRACT -> Arrays.setAll(values, i -> Unscaled.plus(a[i], -b[i]));
-            case MULTIPLY -> Arrays.setAll(values, i -> Unscaled.times(a[i], b[i]));
-            case DIVIDE -> Arrays.setAll(values, i -> b[i] == 0 ? Unscaled.TOO_LARGE : a[i] / b[i]);
-            default -> Arrays.setAll(values, i -> b[i] == 0 ? Unscaled.TOO_LARGE : a[i] % b[i]);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = sign == Sign.DIVIDE
+                    ? (b[i] == 0 ? Unscaled.TOO_LARGE : a[i] / b[i])
+                    : Unscaled.apply(sign, a[i], b[i]);
         }
         LongVector result = Computed.withNullsOf(inputs, new LongVector(values), values.length);
         boolean narrow = type.kind() == Kind.INT;

@@ -12,6 +12,7 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.expression.term.Computed;
 import dev.avroflow.expression.term.Constant;
 import dev.avroflow.expression.term.Term;
+import dev.avroflow.expression.type.Mistake;
 import dev.avroflow.expression.type.Types;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Schemas;
@@ -53,6 +54,12 @@ public final class Casts {
     /** CAST, or TRY_CAST if {@code lenient}. It also rounds to a float or double, and takes a timestamp's date or time. */
     public static Term explicit(Term term, Schema type, boolean lenient) {
         ValueType target = ValueType.of(type);
+        if ((term.kind().isNumber() && target.kind().isTemporal())
+                || (term.kind().isTemporal() && target.kind().isNumber())) {
+            throw new Mistake(
+                    "a cast between a number and a " + (target.kind().isNumber() ? term.type() : target).name()
+                            + " would have to guess the unit. Use from_epoch or to_epoch.");
+        }
         Converter special = onRequest(term.type(), target);
         if (!lenient || term.kind() == Kind.NULL) {
             return special == null ? Coercions.to(term, type) : converted(term, type, special);

@@ -20,12 +20,16 @@ public final class Coercions {
 
     /** The terms in their common type. Each stays as nullable as it is. */
     public static List<Term> unify(List<Term> terms) {
-        return unify(terms, false);
+        return unify(terms.stream().map(Coercions::unwrapped).toList(), false);
     }
 
     /** As {@link #unify}, except that a number that meets a double becomes the nearest double. */
     public static List<Term> forComparison(List<Term> terms) {
-        return unify(terms, true);
+        return unify(
+                terms.stream()
+                        .map(term -> term.kind() == Kind.DATETIME_STRING ? toTemporal(term) : unwrapped(term))
+                        .toList(),
+                true);
     }
 
     /** The term in a type that {@link Types#unify} gave for it, or that it is a literal of. */
@@ -50,7 +54,8 @@ public final class Coercions {
         if (Constant.isUntyped(term)) {
             return Constant.number(((Constant) term).value().toString().strip());
         }
-        return term.kind().isNumber() ? term : require(term, false, Types.INT, "a number");
+        Term number = unwrapped(term);
+        return number.kind().isNumber() ? number : require(term, false, Types.INT, "a number");
     }
 
     /** The term as a date, time or timestamp. A literal is a timestamp unless it has the shape of a date. */
@@ -70,7 +75,7 @@ public final class Coercions {
         return to(Types.isBinary(term.kind()) ? term : toText(term), Types.BYTES);
     }
 
-    /** Any scalar as it is spelled in CSV. */
+    /** Any scalar as text. */
     public static Term spelled(Term term) {
         if (term.kind().isNested() && term.kind() != Kind.UNION) {
             throw new Mistake(
@@ -82,6 +87,14 @@ public final class Coercions {
     /** The error for a term that is not what its place needs. */
     public static Mistake expected(String wanted, Term found) {
         return new Mistake("expected " + wanted + ", but found " + found.type().name() + ". " + remedy(List.of(found)));
+    }
+
+    /** A decimal that is held as a record of scale and digits, as a plain one. */
+    private static Term unwrapped(Term term) {
+        List<Schema> branches = term.type().branches();
+        boolean isDecimal =
+                branches.size() == 1 && ValueType.of(branches.get(0)).kind() == Kind.BIG_DECIMAL;
+        return isDecimal ? Casts.exact(term, Types.BIG_DECIMAL) : term;
     }
 
     private static Term require(Term term, boolean fits, Schema type, String wanted) {

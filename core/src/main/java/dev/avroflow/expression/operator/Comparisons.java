@@ -15,6 +15,7 @@ import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Schemas;
 import java.util.List;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Comparisons, in the order of {@link ValueOrder}. */
 public final class Comparisons {
@@ -38,20 +39,20 @@ public final class Comparisons {
         List<Term> operands = comparable(List.of(left, right));
         Schema type = operands.get(0).schema();
         Kind kind = operands.get(0).kind();
-        if (kind.isNested() || kind == Kind.BIG_DECIMAL || kind == Kind.DECIMAL) {
-            ValueOrder order = ValueOrder.of(type);
-            return Computed.byRow(
-                    Types.BOOLEAN,
-                    operands,
-                    (inputs, row, result) -> ((LongVector) result)
-                            .set(row, holds(outcomes, order.compare(inputs[0], row, inputs[1], row))));
+        ValueOrder order = ValueOrder.of(type);
+        Computed.Row byRow = (inputs, row, result) ->
+                ((LongVector) result).set(row, holds(outcomes, order.compare(inputs[0], row, inputs[1], row)));
+        if (kind.isNested() || kind == Kind.BIG_DECIMAL) {
+            return Computed.byRow(Types.BOOLEAN, operands, byRow);
         }
-        ValueOrder order = ValueOrder.of(Schemas.required(type));
-        return Computed.byColumn(
-                Computed.strictType(Types.BOOLEAN, operands),
-                operands,
-                (inputs, rows) -> Computed.withNullsOf(
-                        inputs, compare(outcomes, order, inputs[0], inputs[1], rows.size()), rows.size()));
+        return Computed.byColumn(Computed.strictType(Types.BOOLEAN, operands), operands, (inputs, rows) -> {
+            int count = rows.size();
+            Vector a = kind == Kind.DECIMAL ? asLongs(inputs[0], count) : inputs[0];
+            Vector b = kind == Kind.DECIMAL ? asLongs(inputs[1], count) : inputs[1];
+            return a == null || b == null
+                    ? Computed.fill(Computed.withNullsOf(inputs, new LongVector(count), count), inputs, rows, byRow)
+                    : Computed.withNullsOf(inputs, compare(outcomes, order, a, b, count), count);
+        });
     }
 
     public static Term distinct(Term left, Term right) {
@@ -119,6 +120,17 @@ public final class Comparisons {
                 result.setNull(row);
             }
         });
+    }
+
+    /** The digits of decimals, or null unless they all fit a long. */
+    private static @Nullable Vector asLongs(Vector decimals, int count) {
+        long[] digits = Unscaled.column(decimals, 0, count);
+        for (int row = 0; row < count; row++) {
+            if (digits[row] == Unscaled.TOO_LARGE && !decimals.isNull(row)) {
+                return null;
+            }
+        }
+        return new LongVector(digits);
     }
 
     private static Vector compare(int outcomes, ValueOrder order, Vector left, Vector right, int count) {

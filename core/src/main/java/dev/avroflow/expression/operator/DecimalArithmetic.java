@@ -84,32 +84,12 @@ final class DecimalArithmetic implements Computed.Columns {
         int shift = aligned
                 ? type.scale() - left.scale()
                 : type.scale() - left.scale() + (sign == Sign.DIVIDE ? right.scale() : -right.scale());
-        long[] a = digits(first, shift, count);
-        long[] b = digits(second, aligned ? type.scale() - right.scale() : 0, count);
+        long[] a = Unscaled.column(first, shift, count);
+        long[] b = Unscaled.column(second, aligned ? type.scale() - right.scale() : 0, count);
         for (int i = 0; i < count; i++) {
-            a[i] = sign == Sign.MULTIPLY
-                    ? Unscaled.times(a[i], b[i])
-                    : sign == Sign.ADD
-                            ? Unscaled.plus(a[i], b[i])
-                            : sign == Sign.SUBTRACT
-                                    ? Unscaled.plus(a[i], -b[i])
-                                    : sign == Sign.DIVIDE ? Unscaled.dividedBy(a[i], b[i]) : remainder(a[i], b[i]);
+            a[i] = Unscaled.apply(sign, a[i], b[i]);
         }
         return a;
-    }
-
-    private static long remainder(long a, long b) {
-        return a == Unscaled.TOO_LARGE || b == Unscaled.TOO_LARGE || b == 0 ? Unscaled.TOO_LARGE : a % b;
-    }
-
-    private static long[] digits(Vector vector, int shift, int count) {
-        long[] digits = new long[count];
-        long factor = Unscaled.powerOfTen(shift);
-        for (int row = 0; row < count; row++) {
-            long value = Unscaled.get(vector, row);
-            digits[row] = shift == 0 ? value : Unscaled.times(value, factor);
-        }
-        return digits;
     }
 
     private static int quotientScale(int leftScale, int rightScale) {

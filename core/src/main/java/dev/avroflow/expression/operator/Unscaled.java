@@ -4,6 +4,7 @@ import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.LongVector;
 import dev.avroflow.batch.Vector;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.expression.syntax.Sign;
 import dev.avroflow.expression.type.Types;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
@@ -44,6 +45,28 @@ public final class Unscaled {
         return value;
     }
 
+    /** The digits of the first rows, each times a power of ten. */
+    static long[] column(Vector vector, int shift, int count) {
+        long[] digits = new long[count];
+        long factor = powerOfTen(shift);
+        for (int row = 0; row < count; row++) {
+            long value = get(vector, row);
+            digits[row] = shift == 0 ? value : times(value, factor);
+        }
+        return digits;
+    }
+
+    static long apply(Sign sign, long a, long b) {
+        if (sign == Sign.MULTIPLY) {
+            return times(a, b);
+        } else if (sign == Sign.ADD || sign == Sign.SUBTRACT) {
+            return plus(a, sign == Sign.ADD ? b : -b);
+        } else if (sign == Sign.DIVIDE) {
+            return dividedBy(a, b);
+        }
+        return a == TOO_LARGE || b == TOO_LARGE || b == 0 ? TOO_LARGE : a % b;
+    }
+
     public static long powerOfTen(int exponent) {
         return exponent > Decimals.LONG_DIGITS ? TOO_LARGE : Digits.powerOfTen(exponent);
     }
@@ -53,7 +76,7 @@ public final class Unscaled {
         return a == TOO_LARGE || b == TOO_LARGE || Math.multiplyHigh(a, b) != product >> 63 ? TOO_LARGE : product;
     }
 
-    public static long plus(long a, long b) {
+    private static long plus(long a, long b) {
         long sum = a + b;
         return a == TOO_LARGE || b == TOO_LARGE || ((a ^ sum) & (b ^ sum)) < 0 ? TOO_LARGE : sum;
     }

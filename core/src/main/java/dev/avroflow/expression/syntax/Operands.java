@@ -86,6 +86,8 @@ final class Operands {
             return new Syntax.Constant(place, word.equals("null") ? Form.NULL : Form.BOOLEAN, word);
         } else if (tokens.take("case")) {
             return choice(place);
+        } else if (tokens.peek(1).is("[") && tokens.take("array")) {
+            return primary();
         } else if (tokens.take(word, "(")) {
             return call(place, word);
         } else if (tokens.take("current_date") || tokens.take("current_timestamp")) {

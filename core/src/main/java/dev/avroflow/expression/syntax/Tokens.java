@@ -92,9 +92,12 @@ final class Tokens {
         Token found = peek();
         return found.place()
                 .error("expected " + what + ", but "
-                        + (found.category() == Category.END
-                                ? "the expression ends."
-                                : "found '" + found.text() + "'."));
+                        + (found.category() == Category.END ? "the expression ends." : "found '" + found.text() + "'.")
+                        + (position > 0
+                                        && found.category() == Category.WORD
+                                        && tokens.get(position - 1).category() == Category.WORD
+                                ? " A name with spaces goes in double quotes."
+                                : ""));
     }
 
     private int scan(int start) {

@@ -74,6 +74,22 @@ public final class Rows {
         return parent == null || this == ancestor ? row : parent.rowIn(ancestor, parentRows[row]);
     }
 
+    /** For each row, the row of the input that it derives from. These must be derived rows. */
+    public int[] inputRows() {
+        Rows above = requireNonNull(parent);
+        return above.parent == null ? parentRows : View.pick(above.inputRows(), parentRows, size);
+    }
+
+    /** A term's values, which are computed only the first time that these rows are asked for them. */
+    View once(Term term) {
+        View values = variables.get(term);
+        if (values == null) {
+            values = term.view(this);
+            variables.put(term, values);
+        }
+        return values;
+    }
+
     /** Evaluates a term whose failures are to name a field. */
     Vector evaluateAs(String field, Term term) {
         failures.fields().push(field);

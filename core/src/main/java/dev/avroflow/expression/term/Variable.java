@@ -53,6 +53,23 @@ public final class Variable extends Located {
         };
     }
 
+    /** The same term, for several others to use: the first of them to be evaluated computes it for all. */
+    public static Term shared(Term term) {
+        return term.isPlainPath()
+                ? term
+                : new Located(term.schema()) {
+                    @Override
+                    public View view(Rows rows) {
+                        return rows.once(term);
+                    }
+
+                    @Override
+                    public Projection needs(Projection ofResult) {
+                        return term.needs(ofResult);
+                    }
+                };
+    }
+
     public void bind(Rows rows, View values) {
         rows.bind(key, values);
     }

@@ -32,14 +32,17 @@ public record View(Vector vector, int @Nullable [] positions, boolean hasGaps) {
 
     /** The view for the first {@code count} of the given rows. */
     View select(int[] rows, int count) {
-        if (positions == null) {
-            return new View(vector, rows, false);
-        }
-        int[] selected = new int[count];
+        return positions == null
+                ? new View(vector, rows, false)
+                : new View(vector, pick(positions, rows, count), hasGaps);
+    }
+
+    static int[] pick(int[] values, int[] places, int count) {
+        int[] picked = new int[count];
         for (int i = 0; i < count; i++) {
-            selected[i] = positions[rows[i]];
+            picked[i] = values[places[i]];
         }
-        return new View(vector, selected, hasGaps);
+        return picked;
     }
 
     /** The values as a vector of the type, which is the viewed one itself if they are in order. */

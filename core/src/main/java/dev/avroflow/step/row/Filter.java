@@ -56,22 +56,19 @@ final class Filter implements Operator.Parallel, Operator.Transform {
     @Override
     public void apply(Batch batch, Consumer<Batch> output, Refusals refusals) {
         Batch kept = batch;
-        Map<Integer, Runnable> refused = new TreeMap<>();
+        Map<Integer, ValueException> refused = new TreeMap<>();
         int[] places = null;
         for (Check check : checks) {
             Map<Integer, ValueException> failures = new HashMap<>();
             int[] rows = passing(check, kept, failures);
             int[] before = places;
-            failures.forEach((row, why) -> {
-                int place = before == null ? row : before[row];
-                refused.put(place, () -> refusals.refuse(batch, place, why));
-            });
+            failures.forEach((row, why) -> refused.put(before == null ? row : before[row], why));
             places = before == null
                     ? rows
                     : Arrays.stream(rows).map(row -> before[row]).toArray();
             kept = rows.length == kept.size() ? kept : kept.gather(rows, rows.length);
         }
-        refused.values().forEach(Runnable::run);
+        refused.forEach((row, why) -> refusals.refuse(batch, row, why));
         if (kept.size() > 0) {
             output.accept(kept);
         }

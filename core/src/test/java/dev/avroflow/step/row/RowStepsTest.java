@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,8 @@ class RowStepsTest {
     @Test
     void aStarStandsForAllFields() throws IOException {
         assertThat(Apache.schemaOf(written("select", "*"))).hasToString(SCHEMA.toString());
+        assertThat(lines("select", "coalesce(work, home).*"))
+                .startsWith("{'city':'Bergen','zip':'2'}", "{'city':'Rome','zip':'3'}");
         assertThat(lines("select", "work.*")).startsWith("{'city':'Bergen','zip':'2'}", "{'city':null,'zip':null}");
     }
 
@@ -90,7 +93,15 @@ class RowStepsTest {
     }
 
     @Test
-    void keepEmptyKeepsParentsAtEveryDepth() {
+    void elementsKeepTheirOrderAcrossBatchesOfAnySize() throws IOException {
+        Schema numbers = Schema.createArray(Schema.create(Schema.Type.INT));
+        List<List<Integer>> arrays = IntStream.of(3, 0, 90_000, 1, 70_000).mapToObj(size -> IntStream.range(0, size).boxed().toList()).toList();
+        orders = Apache.write(folder.resolve("arrays.avro"), numbers, arrays);
+        assertThat(lines("select", "$[*] + 1 as n", "where", "n % 2 = 1"))
+                .isEqualTo(arrays.stream().flatMap(List::stream).filter(n -> n % 2 == 0).map(n -> "{'n':" + (n + 1) + "}").toList());
+    }
+
+@Test void keepEmptyKeepsParentsAtEveryDepth() {
         assertThat(lines("select", map("keep_empty", true, "fields", "id, index(items[*]) as i, items[*].tags[*]")))
                 .containsExactly(
                         "{'id':1,'i':0,'tags':'x'}",
