@@ -17,7 +17,8 @@ class StepFlagsTest {
                 {"at": 2, "level": "ERROR", "host": {"name": "b"}}
                 {"at": 3, "level": "ERROR", "host": {"name": "c"}}
                 """);
-        Cli result = Cli.run("copy", logs, "-", "--limit", 1, "--select", "at, host.name as host", "--where", "level = 'ERROR'");
+        Cli result = Cli.run(
+                "copy", logs, "-", "--limit", 1, "--select", "at, host.name as host", "--where", "level = 'ERROR'");
         assertThat(result.ok().out()).isEqualTo("{\"at\":2,\"host\":\"b\"}\n");
     }
 

@@ -95,13 +95,20 @@ class RowStepsTest {
     @Test
     void elementsKeepTheirOrderAcrossBatchesOfAnySize() throws IOException {
         Schema numbers = Schema.createArray(Schema.create(Schema.Type.INT));
-        List<List<Integer>> arrays = IntStream.of(3, 0, 90_000, 1, 70_000).mapToObj(size -> IntStream.range(0, size).boxed().toList()).toList();
+        List<List<Integer>> arrays = IntStream.of(3, 0, 90_000, 1, 70_000)
+                .mapToObj(size -> IntStream.range(0, size).boxed().toList())
+                .toList();
         orders = Apache.write(folder.resolve("arrays.avro"), numbers, arrays);
         assertThat(lines("select", "$[*] + 1 as n", "where", "n % 2 = 1"))
-                .isEqualTo(arrays.stream().flatMap(List::stream).filter(n -> n % 2 == 0).map(n -> "{'n':" + (n + 1) + "}").toList());
+                .isEqualTo(arrays.stream()
+                        .flatMap(List::stream)
+                        .filter(n -> n % 2 == 0)
+                        .map(n -> "{'n':" + (n + 1) + "}")
+                        .toList());
     }
 
-@Test void keepEmptyKeepsParentsAtEveryDepth() {
+    @Test
+    void keepEmptyKeepsParentsAtEveryDepth() {
         assertThat(lines("select", map("keep_empty", true, "fields", "id, index(items[*]) as i, items[*].tags[*]")))
                 .containsExactly(
                         "{'id':1,'i':0,'tags':'x'}",
