@@ -6,6 +6,7 @@ import dev.avroflow.cli.command.CheckCommand;
 import dev.avroflow.cli.command.Command;
 import dev.avroflow.cli.command.CopyCommand;
 import dev.avroflow.cli.command.DiffCommand;
+import dev.avroflow.cli.command.InitCommand;
 import dev.avroflow.cli.command.RunCommand;
 import dev.avroflow.cli.command.SchemaCommand;
 import dev.avroflow.cli.command.ShowCommand;
@@ -42,13 +43,14 @@ final class Commands {
             Exit codes: 0 done, 1 bad data or I/O, 2 bad usage.
             """;
 
-    private static final List<String> MAIN = List.of("copy", "show", "schema", "diff", "check", "run");
+    private static final List<String> MAIN = List.of("copy", "show", "schema", "diff", "check", "init", "run");
 
     private Commands() {}
 
     private static @Nullable Command create(String name) {
         return switch (name) {
             case "copy" -> new CopyCommand();
+            case "init" -> new InitCommand();
             case "run" -> new RunCommand();
             case "show" -> new ShowCommand();
             case "schema" -> new SchemaCommand();

@@ -128,7 +128,7 @@ public final class Schemas {
             name += "Row";
         }
         if (!name.equals(original.getFullName())) {
-            return record(name, fields);
+            return fields.equals(original.getFields()) ? original : record(name, fields);
         }
         Schema copy = recordLike(original);
         copy.setFields(fields);

@@ -37,7 +37,7 @@ public final class JsonValues {
         return whole(JsonReaders.of(schema, JsonRules.tagged(ReadLimits.DEFAULT.depth())));
     }
 
-    private static ScalarParser whole(ValueAction<JsonCursor> reader) {
+    static ScalarParser whole(ValueAction<JsonCursor> reader) {
         return (text, start, length, into, row) -> {
             JsonCursor json = new JsonCursor(text, start, start + length);
             reader.run(json, into, row);

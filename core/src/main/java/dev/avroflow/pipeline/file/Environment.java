@@ -1,12 +1,11 @@
 package dev.avroflow.pipeline.file;
 
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The variables that a pipeline may read as {@code ${env.NAME}}. It remembers those read, to keep them out of messages. */
 public final class Environment {
@@ -32,14 +31,39 @@ public final class Environment {
         return value;
     }
 
-    /** The text with {@code ${env.NAME}} in place of each value that was read. */
+    /** The text with {@code ${env.NAME}} in place of each value that was read, also where it was cut short to fit. */
     public synchronized String hide(String text) {
-        if (namesByValue.isEmpty()) {
-            return text;
+        StringBuilder hidden = new StringBuilder();
+        int at = 0;
+        while (at < text.length()) {
+            int length = 0;
+            for (Iterator<String> values = namesByValue.keySet().iterator(); length == 0 && values.hasNext(); ) {
+                String value = values.next();
+                length = shown(value, text, at);
+                hidden.append(length == 0 ? "" : "${env." + namesByValue.get(value) + "}");
+            }
+            hidden.append(text, at, length == 0 ? at + 1 : at);
+            at += Math.max(1, length);
         }
-        return Pattern.compile(
-                        namesByValue.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|")))
-                .matcher(text)
-                .replaceAll(value -> Matcher.quoteReplacement("${env." + namesByValue.get(value.group()) + "}"));
+        return hidden.toString();
+    }
+
+    /** How much of the value stands at the position, or 0 if that is chance. */
+    private static int shown(String value, String text, int at) {
+        int length = 0;
+        while (length < value.length()
+                && at + length < text.length()
+                && text.charAt(at + length) == value.charAt(length)) {
+            length++;
+        }
+        if (length < value.length()) {
+            boolean cut = text.startsWith("…", at + length) || text.startsWith("...", at + length);
+            return cut && length >= SHORTEST_HIDDEN ? length : 0;
+        }
+        return length >= SHORTEST_HIDDEN || !(isWordAt(text, at - 1) || isWordAt(text, at + length)) ? length : 0;
+    }
+
+    private static boolean isWordAt(String text, int at) {
+        return at >= 0 && at < text.length() && Character.isLetterOrDigit(text.charAt(at));
     }
 }

@@ -82,7 +82,7 @@ final class Parameters {
         return values;
     }
 
-    /** The parameter that was spliced into the setting's text, if any was. */
+    /** The parameter that was spliced into the setting's text or a map's keys, if any was. */
     Optional<String> splicedInto(Setting setting) {
         return Optional.ofNullable(spliced.get(setting));
     }
@@ -111,6 +111,7 @@ final class Parameters {
     private Setting fillMap(Setting map, int depth) {
         Map<String, Setting> entries = new LinkedHashMap<>();
         Set<String> own = new HashSet<>();
+        List<String> inKeys = new ArrayList<>();
         map.entries().forEach((key, entry) -> {
             Setting value = fill(entry, depth + 1);
             if (key.equals(MERGE)) {
@@ -122,8 +123,14 @@ final class Parameters {
                 throw entry.error("'" + name.text() + "' is given twice, once parameters are filled in. Keep one.");
             }
             entries.put(name.text(), value);
+            splicedInto(name).ifPresent(inKeys::add);
         });
-        return Setting.of(entries, map.place());
+        return noting(inKeys, Setting.of(entries, map.place()));
+    }
+
+    private Setting noting(List<String> splicedNames, Setting result) {
+        splicedNames.stream().findFirst().ifPresent(name -> spliced.put(result, name));
+        return result;
     }
 
     private Setting fillText(Setting setting, int depth) {
@@ -151,9 +158,7 @@ final class Parameters {
             spend(setting, value.text().length());
             return Matcher.quoteReplacement(value.text());
         });
-        Setting result = Setting.of(filled, setting.place());
-        names.stream().findFirst().ifPresent(name -> spliced.put(result, name));
-        return result;
+        return noting(names, Setting.of(filled, setting.place()));
     }
 
     private Setting lookUp(java.util.regex.MatchResult reference, Setting user, int depth) {

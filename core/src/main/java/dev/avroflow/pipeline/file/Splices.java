@@ -5,7 +5,6 @@ import dev.avroflow.config.Setting;
 import dev.avroflow.schema.Names;
 import dev.avroflow.step.StepSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Refuses a {@code ${name}} within an expression or a query, where its value would be taken for code. */
@@ -14,7 +13,8 @@ final class Splices {
     private static final Set<String> SQL_OPTIONS = Set.of("query");
 
     private static final Set<String> STEPS_WITHOUT_EXPRESSIONS = Set.of("limit", "decode", "encode", "drop", "rename");
-    private static final Map<String, String> PLAIN_SETTINGS = Map.of("nest", "schema", "require", "message");
+    private static final Set<String> PLAIN_SETTINGS =
+            Set.of("nest.schema", "require.message", "join.as", "join.prefix");
 
     private final Parameters parameters;
 
@@ -49,7 +49,11 @@ final class Splices {
                 checkEndpoint(Endpoint.of(value));
             } else if (step.equals("join") && key.equals("steps")) {
                 checkSteps(StepSpec.listOf(value));
-            } else if (!key.equals(PLAIN_SETTINGS.get(step))) {
+            } else if (step.equals("join") && key.equals("on")) {
+                // Only here are a map's keys expressions, and not names.
+                refuseSplice(value);
+                checkCode(value);
+            } else if (!PLAIN_SETTINGS.contains(step + "." + key)) {
                 checkCode(value);
             }
         });
@@ -58,7 +62,12 @@ final class Splices {
     private void checkCode(Setting code) {
         if (code.isMap() || code.isList()) {
             (code.isMap() ? code.entries().values() : code.items()).forEach(this::checkCode);
+        } else {
+            refuseSplice(code);
         }
+    }
+
+    private void refuseSplice(Setting code) {
         parameters.splicedInto(code).ifPresent(name -> {
             throw code.error("${" + name
                     + "} cannot be part of an expression or a query, where its value would be taken for code. "

@@ -23,6 +23,7 @@ final class YamlFaults {
     private record Cause(String line, String advice) {}
 
     private static final List<Cause> CAUSES = List.of(
+            new Cause("^```", "This is a Markdown fence. Remove it, and the one at the end."),
             new Cause("^ *\t", "The line is indented with a tab. YAML takes only spaces there."),
             new Cause(SPECIAL_SPACE, SPACES),
             new Cause("[-:,\\[{] *[“”‘’„]", QUOTES),

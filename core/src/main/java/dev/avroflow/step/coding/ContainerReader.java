@@ -11,10 +11,7 @@ import dev.avroflow.avro.container.Header;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.bytes.Bytes;
-import dev.avroflow.error.DataException;
-import dev.avroflow.error.ValueException;
 import dev.avroflow.storage.InputFile;
-import dev.avroflow.storage.MemoryFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.avro.Schema;
@@ -33,12 +30,12 @@ final class ContainerReader implements ValueReader {
     /** Finds the schemas of values. */
     static RowSchemas.Chooser<Schema> schemas(int position) {
         SchemaCache<Schema> schemas = new SchemaCache<>(RowSchemas::parse);
-        return (batch, row) -> planOf(headerOf(fileOf((BytesVector) batch.column(position), row)), schemas);
+        return (batch, row) -> planOf(headerOf(ValueFiles.of((BytesVector) batch.column(position), row)), schemas);
     }
 
     @Override
     public void read(Batch batch, int row, BytesVector values, Decoded into) {
-        InputFile file = fileOf(values, row);
+        InputFile file = ValueFiles.of(values, row);
         Header header = headerOf(file);
         DatumReader reader = planOf(header, readers);
         try (BlockReader blocks = new BlockReader(file, header, ReadLimits.DEFAULT)) {
@@ -55,8 +52,6 @@ final class ContainerReader implements ValueReader {
                 }
                 into.pause();
             }
-        } catch (DataException damage) {
-            throw refusal(damage);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -72,25 +67,7 @@ final class ContainerReader implements ValueReader {
         return plans.get(json, json.length);
     }
 
-    private static InputFile fileOf(BytesVector values, int row) {
-        return new MemoryFile("the value", values.copyBytes(row));
-    }
-
     private static Header headerOf(InputFile file) {
-        try {
-            return Header.read(file, ReadLimits.DEFAULT);
-        } catch (DataException damage) {
-            throw refusal(damage);
-        }
-    }
-
-    /** A reader's error about a value that it took for a file. */
-    static ValueException refusal(DataException damage) {
-        return new ValueException(
-                null,
-                String.valueOf(damage.getMessage())
-                        .replace("--from-format", "another 'format'")
-                        .replaceFirst("\\.$", ""),
-                "");
+        return Header.read(file, ReadLimits.DEFAULT);
     }
 }

@@ -10,11 +10,10 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.TypesApart;
 import dev.avroflow.step.Operator;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
@@ -33,7 +32,7 @@ final class Decode implements Operator.Parallel {
         this.input = input;
         this.decoding = decoding;
         field = decoding.field();
-        Schema rows = decoding.rows();
+        Schema rows = new TypesApart(input, "decoded").apart(decoding.rows());
         vectors = VectorFactory.of(rows);
         keepsEmpty = settings.find("keep_empty").map(Setting::flag).orElse(false);
         spreads = settings.find("into").isEmpty() && !Schemas.isWrapper(rows);
@@ -56,7 +55,6 @@ final class Decode implements Operator.Parallel {
         fields.addAll(field.pos(), added);
         boolean alone = spreads && input.getFields().size() == 1;
         schema = alone && !keepsEmpty ? rows : Schemas.withFields(alone ? rows : input, fields);
-        refuseNamesakes(fields, settings);
     }
 
     @Override
@@ -120,19 +118,6 @@ final class Decode implements Operator.Parallel {
             }
         }
         return batch.derive(schema, new RecordVector(count, columns.toArray(Vector[]::new)), from, count);
-    }
-
-    /** A schema has one definition for each name. */
-    private static void refuseNamesakes(List<Schema.Field> fields, Setting settings) {
-        Map<String, Schema> types = new HashMap<>();
-        for (Schema.Field field : fields) {
-            Schemas.namedTypes(field.schema()).forEach((name, type) -> {
-                if (!types.computeIfAbsent(name, key -> type).equals(type)) {
-                    throw settings.error("the rows and the decoded values have different types named " + name
-                            + ". Give a 'schema' in another namespace, with an alias for the old name.");
-                }
-            });
-        }
     }
 
     private Schema typed(Schema type) {

@@ -6,6 +6,7 @@ import dev.avroflow.batch.Vector;
 import dev.avroflow.batch.VectorFactory;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.convert.Converter;
+import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -66,6 +67,13 @@ final class Decoded {
         } catch (ValueException refusal) {
             count = countBeforeRow;
             throw refusal;
+        } catch (DataException failure) {
+            // Once the value is known to be sound, only the steps and targets that take its records can fail.
+            if (trial == null) {
+                throw failure;
+            }
+            count = countBeforeRow;
+            throw ValueFiles.refusal(failure);
         }
     }
 

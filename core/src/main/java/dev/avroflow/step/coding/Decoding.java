@@ -1,12 +1,15 @@
 package dev.avroflow.step.coding;
 
 import dev.avroflow.batch.Batch;
+import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.config.Setting;
 import dev.avroflow.convert.Mismatch;
 import dev.avroflow.convert.Rules;
+import dev.avroflow.csv.CsvFormat;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.json.read.InferredValues;
 import dev.avroflow.json.read.JsonValues;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Projection;
@@ -29,7 +32,9 @@ final class Decoding {
     private final Schema.Field field;
     private final FieldFormat format;
     private final RowSchemas schemas;
+    private final boolean hasHeader;
     private final Optional<Schema> given;
+    private final Optional<InferredValues> inferred;
     private final Shape.Goal goal;
     private final Supplier<ValueReader> readers;
 
@@ -47,15 +52,21 @@ final class Decoding {
                     + (format.isText() ? "text or bytes." : "bytes. Turn base64 or hex into bytes first, with 'set'."));
         }
         schemas = new RowSchemas(settings, input, context.run());
-        if (format == FieldFormat.AVRO) {
+        hasHeader = !FieldFormat.csvOptions(settings).flag(CsvFormat.NO_HEADER);
+        if (format == FieldFormat.AVRO || hasHeader) {
             settings.find("schema_field").or(() -> settings.find("schemas")).ifPresent(needless -> {
-                throw needless.error("an Avro file holds the schema that wrote it. Give only 'schema', or none.");
+                throw needless.error("each value names its own fields. Give only 'schema', or none.");
             });
         }
         given = settings.find("schema").map(context.run()::schema);
+        inferred = format == FieldFormat.JSON
+                        && given.isEmpty()
+                        && schemas.listed().isEmpty()
+                        && schemas.field().isEmpty()
+                ? Optional.of(inferJson())
+                : Optional.empty();
         goal = given.map(schema -> new Shape.Goal(Schemas.asRows(schema), Rules.READER_SCHEMA))
-                .orElseGet(() -> new Shape.Goal(
-                        merged(schemas.listed().isEmpty() ? sampled() : schemas.listed()), Rules.KEEP_FIELDS));
+                .orElseGet(() -> new Shape.Goal(merged(writtenSchemas()), Rules.KEEP_FIELDS));
         try {
             schemas.listed().forEach(goal::from);
         } catch (Mismatch e) {
@@ -114,31 +125,65 @@ final class Decoding {
     private ValueReader readerOf(Schema written) {
         return switch (format) {
             case AVRO, DATUM, SINGLE_OBJECT -> DatumReader.of(written, format, goal);
-            case AVRO_JSON -> new JsonReader(goal.from(written), JsonValues.tagged(written));
-            case JSON, CSV -> new JsonReader(goal.from(written), JsonValues.plain(written));
+            case AVRO_JSON -> new TextReader(goal.from(written), JsonValues.tagged(written), true);
+            case JSON ->
+                new TextReader(
+                        goal.from(written),
+                        inferred.map(InferredValues::parser).orElseGet(() -> JsonValues.plain(written)),
+                        true);
+            case CSV ->
+                hasHeader
+                        ? new CsvFileReader(goal.from(written), FieldFormat.csvOptions(settings), context.run())
+                        : new TextReader(
+                                goal.from(written),
+                                new CsvFormat().lineParser(Schemas.asRows(written), FieldFormat.csvOptions(settings)),
+                                false);
         };
     }
 
-    /** The schemas of the first values. A later value that they cannot hold is refused. */
-    private List<Schema> sampled() {
-        boolean named = format == FieldFormat.AVRO || schemas.field().isPresent();
-        if (!named) {
-            throw settings.error("'schema' is missing, and " + format + " does not hold its own.");
+    /** The schemas that the settings list, or else those of the first values. */
+    private List<Schema> writtenSchemas() {
+        if (!schemas.listed().isEmpty()) {
+            return schemas.listed();
+        } else if (inferred.isPresent()) {
+            return List.of(inferred.get().schema());
+        } else if (format == FieldFormat.AVRO) {
+            return sampled(ContainerReader.schemas(field.pos()));
+        } else if (schemas.field().isPresent()) {
+            return sampled(schemas.byField(schema -> schema));
+        } else if (hasHeader) {
+            return sampled(CsvFileReader.schemas(field.pos(), FieldFormat.csvOptions(settings), context.run()));
         }
+        throw settings.error("'schema' is missing, and " + format + " does not hold its own"
+                + (format == FieldFormat.CSV ? " without 'header: true'." : "."));
+    }
+
+    private InferredValues inferJson() {
+        InferredValues values = new InferredValues();
+        sampled((batch, row) -> {
+            BytesVector texts = (BytesVector) batch.column(field.pos());
+            values.observe(texts.array(), TextReader.textStart(texts, row), texts.start(row) + texts.length(row));
+            return values;
+        });
+        return values;
+    }
+
+    /** What is found in the first values, each once. Those that are bad are left for the run to refuse. */
+    private <T> List<T> sampled(RowSchemas.Chooser<T> finder) {
         List<Batch> sample = context.sample()
                 .orElseThrow(() -> settings.error(
                         "'schema' is missing, and it cannot be learned from a source that is read only once."));
-        RowSchemas.Chooser<Schema> chooser =
-                format == FieldFormat.AVRO ? ContainerReader.schemas(field.pos()) : schemas.byField(schema -> schema);
-        Set<Schema> found = new LinkedHashSet<>();
+        Set<T> found = new LinkedHashSet<>();
         String fault = "";
         for (Batch batch : sample) {
             for (int row = 0; row < batch.size(); row++) {
                 try {
                     if (!batch.column(field.pos()).isNull(row)) {
-                        found.add(chooser.planFor(batch, row));
+                        found.add(finder.planFor(batch, row));
                     }
-                } catch (ValueException refusal) {
+                } catch (ValueException | DataException bad) {
+                    ValueException refusal =
+                            bad instanceof DataException damage ? ValueFiles.refusal(damage) : (ValueException) bad;
                     fault = fault.isEmpty()
                             ? " " + Refusals.failure(batch, row, refusal).getMessage()
                             : fault;
@@ -146,8 +191,8 @@ final class Decoding {
             }
         }
         if (found.isEmpty()) {
-            throw new DataException(settings.place() + ": none of the first rows has a schema for " + field.name()
-                    + ". Give 'schema'." + fault);
+            throw new DataException(settings.place() + ": the first rows have no sound value of " + field.name()
+                    + " to learn a schema from. Give 'schema'." + fault);
         }
         return List.copyOf(found);
     }

@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that a value is parsed into, and how they become the step's. Shapes are told apart by identity.
  *
+ * @param wraps whether the value is no record, and so the rows' only field
  * @param converter null if they are the step's already
  */
-record Shape(Schema rows, VectorFactory vectors, @Nullable Converter converter) {
+record Shape(
+        Schema rows,
+        boolean wraps,
+        VectorFactory vectors,
+        @Nullable Converter converter) {
     /** The schema that a step decodes to, and the rules by which values of other schemas reach it. */
     record Goal(Schema rows, Rules rules) {
         /** The shape for values of a top-level schema, or a {@link Mismatch}. */
@@ -21,6 +26,7 @@ record Shape(Schema rows, VectorFactory vectors, @Nullable Converter converter) 
             Schema parsed = Schemas.asRows(written);
             return new Shape(
                     parsed,
+                    written.getType() != Schema.Type.RECORD,
                     VectorFactory.of(parsed),
                     parsed.equals(rows) ? null : Converters.between(parsed, rows, rules));
         }

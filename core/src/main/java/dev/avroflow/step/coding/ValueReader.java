@@ -6,6 +6,6 @@ import dev.avroflow.batch.BytesVector;
 /** Parses the values of a field, for one worker. */
 @FunctionalInterface
 interface ValueReader {
-    /** Adds the records that the row's value holds, or throws {@code ValueException}. The value is not null. */
+    /** Adds the records that the row's value holds, or throws a value or data exception. The value is not null. */
     void read(Batch batch, int row, BytesVector values, Decoded into);
 }

@@ -178,6 +178,7 @@ class PipelineFileTest {
                 ENDS + "steps:\n- aggregate:\n    by:\n    - a${x}",
                 ENDS + "parameters:\n  c: a > ${x}\nsteps:\n- where: ${c}",
                 ENDS + "steps:\n- join:\n    from: b.avro\n    steps:\n    - where: a > ${x}",
+                ENDS + "steps:\n- join:\n    from: b.avro\n    on:\n      a + ${x}: b",
                 "from:\n  location: a.db\n  query: select ${x}\nto: b",
                 "from: a\nto:\n  location: b\n  steps:\n  - where: a > ${x}"
             })
@@ -196,6 +197,7 @@ class PipelineFileTest {
         load("from: ${env.DB}\nto: ${env.STAGE}/${env.PASSWORD}");
         assertThat(environment.hide("postgresql://me:hunter2@db/shop, prod, s3"))
                 .isEqualTo("${env.DB}, prod, ${env.PASSWORD}");
+        assertThat(environment.hide("postgresql://me:hunt… items3")).isEqualTo("${env.DB}… items3");
     }
 
     @Test
@@ -223,6 +225,7 @@ class PipelineFileTest {
         assertRefused(ENDS + "steps:\n- drop: [items[*].sku]", "put a value in quotes");
         assertRefused(ENDS + "steps:\n- where: 'a' = b", "Put the whole value in quotes");
         assertRefused(ENDS + "steps:\n- where: a = 'b: c'", "a colon and a space");
+        assertRefused("```yaml\n" + ENDS + "```", "Markdown fence");
         assertRefused("from:a\nto: b", "A space must follow");
         assertRefused("from: !!binary aGk=\nto: b", "for a tag");
         assertRefused("from: a\nto: b\u0001", "p.yaml:2: the control character U+0001");

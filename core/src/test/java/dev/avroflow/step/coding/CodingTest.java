@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.MemoryTarget;
 import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.step.StepSpec;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;
@@ -24,6 +28,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -205,6 +210,32 @@ class CodingTest {
     }
 
     @Test
+    void aFailureBehindTheStepIsNotTakenForABadValue() throws IOException {
+        Path in = messages(
+                container(
+                        V1,
+                        IntStream.range(0, 100_000)
+                                .mapToObj(n -> Apache.record(V1, n))
+                                .toList()),
+                null);
+        AtomicBoolean failed = new AtomicBoolean();
+        Destination.Supplied failsOnce = (schema, context) -> new MemoryTarget<Batch>(
+                "disk",
+                () -> (batch, refusals) -> {
+                    if (!failed.getAndSet(true)) {
+                        throw new IOException("full");
+                    }
+                    return batch;
+                },
+                batch -> {});
+        PipelineSpec spec = Runs.from(in)
+                .withStep(coding("decode", "avro"))
+                .withOutput(new PipelineSpec.Output(failsOnce, List.of()))
+                .withRejects(Runs.at(file("jsonl")), 5);
+        assertThatThrownBy(() -> Runs.run(spec)).hasMessage("Cannot write disk: full");
+    }
+
+    @Test
     void eachRowMayHoldItsSchema() throws IOException {
         Path secret = Files.writeString(file("avsc"), V1.toString());
         byte[] one = Apache.datum(V1, Apache.record(V1, 1));
@@ -265,10 +296,67 @@ class CodingTest {
     }
 
     @Test
+    void anotherTypeOfTheSameNameMovesToANamespaceOfItsOwn() throws IOException {
+        Schema schema = Apache.row("old: " + V1, "body: 'string'");
+        Path in = Apache.write(
+                file("avro"), schema, List.of(Apache.record(schema, Apache.record(V1, 1), "{\"n\": 2, \"s\": \"x\"}")));
+        Path out = file("avro");
+
+        Runs.run(Runs.from(in)
+                .withStep(coding("decode", "json", "schema", V2, "into", "new"))
+                .withTarget(Runs.at(out)));
+
+        assertThat(Apache.read(out))
+                .singleElement()
+                .hasToString("{\"old\": {\"n\": 1}, \"new\": {\"n\": 2, \"s\": \"x\"}}");
+        assertThat(Apache.schemaOf(out).getField("new").schema().getFullName()).isEqualTo("decoded.E");
+    }
+
+    @Test
     void aValueThatIsNoRecordKeepsTheFieldsName() throws IOException {
         assertThat(decode(messages("[1, 2]", null), "json", "schema", "{\"type\": \"array\", \"items\": \"int\"}")
                         .rows())
                 .containsExactly("{'id':1,'body':[1,2]}");
+    }
+
+    @Test
+    void jsonTakesItsSchemaFromTheFirstValuesAndBendsNoLaterOne() throws IOException {
+        Object[] rows = new Object[2 * 1003];
+        Arrays.setAll(rows, i -> i % 2 == 0 ? "{\"n\": 1,\n \"code\": \"0042\"}" : null);
+        rows[0] = "{\"n\": 1, \"junk\": ";
+        rows[2] = "{\"n\": 2.5}";
+        rows[2000] = "{\"n\": \"7\"}";
+        rows[2002] = "{\"n\": 1, \"extra\": 1}";
+
+        Outcome outcome = decode(messages(rows), "json");
+
+        assertThat(outcome.rows()).hasSize(1000).startsWith("{'id':2,'n':2.5,'code':null}");
+        assertThat(outcome.rows().get(999)).endsWith("'code':'0042'}");
+        assertThat(outcome.rejects())
+                .extracting(reject -> reject.split(" ", 2)[0])
+                .containsExactly("1", "1001", "1002");
+    }
+
+    @Test
+    void csvIsALineOrAWholeFile() throws IOException {
+        Outcome lines = decode(
+                messages("1;\"a;b\"", null, "x;y", null, "2;c\r\n", null, "3", null, "", null),
+                "csv",
+                "schema",
+                V2,
+                "delimiter",
+                ";");
+        assertThat(lines.rows()).containsExactly("{'id':1,'n':1,'s':'a;b'}", "{'id':3,'n':2,'s':'c'}");
+        assertThat(lines.rejects()).hasSize(3).first().asString().startsWith("2 body.n 'x'");
+
+        Path whole = messages("s,n\na,01\nb,2\n", null, "n,s\n3,c\nx,d\n", null, "n,s\n\"4", null, "n,s\n", null);
+        Outcome typed = decode(whole, "csv", "header", true, "schema", V2);
+        assertThat(typed.rows()).containsExactly("{'id':1,'n':1,'s':'a'}", "{'id':1,'n':2,'s':'b'}");
+        assertThat(typed.rejects())
+                .satisfiesExactly(
+                        reject -> assertThat(reject).startsWith("2 body the value, line 3, field n: 'x'"),
+                        reject -> assertThat(reject).startsWith("3 body").contains("never closed"));
+        assertThat(decode(whole, "csv", "header", true).rows()).hasSize(4).startsWith("{'id':1,'s':'a','n':'01'}");
     }
 
     @Test

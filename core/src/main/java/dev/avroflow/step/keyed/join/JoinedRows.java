@@ -8,6 +8,7 @@ import dev.avroflow.expression.Fields;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.TypesApart;
 import dev.avroflow.step.keyed.rows.Datums;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +49,7 @@ final class JoinedRows {
                         .toList();
         List<Schema.Field> fields = new ArrayList<>();
         input.getFields().forEach(field -> fields.add(Schemas.copyField(field)));
-        TypesApart types = new TypesApart(input);
+        TypesApart types = new TypesApart(input, "joined");
         if (added == null) {
             fields.addAll(Names.fields(List.of(as.orElseThrow().text()), List.of(orNull(types.apart(side)))));
         } else {

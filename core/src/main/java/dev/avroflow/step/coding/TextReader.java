@@ -5,20 +5,25 @@ import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.bytes.Utf8;
 import dev.avroflow.bytes.Words;
-import dev.avroflow.schema.Schemas;
 import dev.avroflow.value.ScalarParser;
 
-/** Reads values that are one JSON text each. */
-record JsonReader(Shape shape, ScalarParser parser) implements ValueReader {
+/**
+ * Reads values that are one JSON text or one CSV line each.
+ *
+ * @param topLevel whether the parser takes the top-level type's vector, and not the record that wraps it
+ */
+record TextReader(Shape shape, ScalarParser parser, boolean topLevel) implements ValueReader {
+    private static final int BYTE_ORDER_MARK = 0xbfbbef;
+
     @Override
     public void read(Batch batch, int row, BytesVector values, Decoded into) {
         int start = textStart(values, row);
         int length = values.start(row) + values.length(row) - start;
-        boolean wrapped = Schemas.isWrapper(shape.rows());
+        boolean unwraps = topLevel && shape.wraps();
         into.add(
                 shape,
                 (vector, slot) -> parser.parse(
-                        values.array(), start, length, wrapped ? ((RecordVector) vector).field(0) : vector, slot));
+                        values.array(), start, length, unwraps ? ((RecordVector) vector).field(0) : vector, slot));
     }
 
     /** Where a value's text starts, after any byte order mark. It is refused unless it is UTF-8. */
@@ -29,6 +34,6 @@ record JsonReader(Shape shape, ScalarParser parser) implements ValueReader {
         if (!Utf8.isValid(bytes, start, length)) {
             throw Utf8.invalid(bytes, start, length);
         }
-        return length >= 3 && (Words.getInt(bytes, start) & 0xffffff) == 0xbfbbef ? start + 3 : start;
+        return length >= 3 && (Words.getInt(bytes, start) & 0xffffff) == BYTE_ORDER_MARK ? start + 3 : start;
     }
 }

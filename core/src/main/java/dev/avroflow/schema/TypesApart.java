@@ -1,24 +1,26 @@
-package dev.avroflow.step.keyed.join;
+package dev.avroflow.schema;
 
-import dev.avroflow.schema.Schemas;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one schema hold the named types of two. A type of the side whose name the input uses for another moves to a
+ * Lets one schema hold the named types of two. An added type whose name the input uses for another moves to a
  * namespace of its own, so that its short name, which paths use, stays.
  */
-final class TypesApart {
+public final class TypesApart {
+    private final String suffix;
     private final Map<String, Schema> taken = new HashMap<>();
     private final Map<String, Schema> moved = new HashMap<>();
 
-    TypesApart(Schema input) {
+    /** The suffix ends the namespaces that types move to. */
+    public TypesApart(Schema input, String suffix) {
+        this.suffix = suffix;
         input.getFields().forEach(field -> taken.putAll(Schemas.namedTypes(field.schema())));
     }
 
-    Schema apart(Schema type) {
+    public Schema apart(Schema type) {
         Schema known = moved.get(type.getFullName());
         if (known != null || Schemas.namedTypes(type).values().stream().noneMatch(this::clashes)) {
             return known != null ? known : type;
@@ -59,7 +61,7 @@ final class TypesApart {
     private @Nullable String namespaceFor(Schema named) {
         String namespace = named.getNamespace();
         while (taken.containsKey(namespace == null ? named.getName() : namespace + "." + named.getName())) {
-            namespace = namespace == null ? "joined" : namespace + ".joined";
+            namespace = namespace == null ? suffix : namespace + "." + suffix;
         }
         return namespace;
     }

@@ -1,0 +1,26 @@
+package dev.avroflow.step.coding;
+
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.MemoryFile;
+
+/** Lets the readers of files read values. */
+final class ValueFiles {
+    private ValueFiles() {}
+
+    static InputFile of(BytesVector values, int row) {
+        return new MemoryFile("the value", values.copyBytes(row));
+    }
+
+    /** What would end the run for a file refuses just the value's row. */
+    static ValueException refusal(DataException damage) {
+        return new ValueException(
+                null,
+                String.valueOf(damage.getMessage())
+                        .replace("--from-format", "another 'format'")
+                        .replaceFirst("\\.$", ""),
+                "");
+    }
+}
