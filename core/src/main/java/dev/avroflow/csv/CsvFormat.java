@@ -108,8 +108,10 @@ public sealed class CsvFormat implements Format permits TsvFormat {
     }
 
     private CsvOptions readingOptions(Options options, TextOptions text, boolean mayHaveSeveralColumns) {
-        boolean open = options.find(DELIMITER).isEmpty() && defaultDelimiter() == ',' && mayHaveSeveralColumns;
-        String delimiters = open ? ",;\t|" : String.valueOf(writers(options).delimiter());
+        String usual = defaultDelimiter() == ',' ? ",;\t|" : "\t,;|";
+        String delimiters = options.find(DELIMITER).isEmpty() && mayHaveSeveralColumns
+                ? usual
+                : String.valueOf(writers(options).delimiter());
         return CsvOptions.of(options, text, delimiters, !options.flag(NO_HEADER));
     }
 

@@ -23,7 +23,12 @@ record CsvWriters(char delimiter) {
         Bytes out = new Bytes();
         for (String column : layout.columns()) {
             Bytes name = new Bytes().put(column);
-            writeText(out, name.array(), 0, name.length());
+            if (column.equals(column.strip())) {
+                writeText(out, name.array(), 0, name.length());
+            } else {
+                // Spaces around a bare name are taken for layout when it is read.
+                out.put('"' + column.replace("\"", "\"\"") + '"');
+            }
             out.put(delimiter);
         }
         out.setLength(Math.max(0, out.length() - 1));

@@ -97,7 +97,7 @@ final class SchemaColumns {
 
     /** The parser for text that is one record, with or without its line end. */
     ScalarParser line(List<String> header, String place) {
-        CsvSyntax syntax = new CsvSyntax(options.delimiters().charAt(0), options.quoting());
+        CsvSyntax syntax = new CsvSyntax(options.delimiters().charAt(0), options.quoting(), false);
         Notation notation = options.text().notation().withDecimalMark(options.decimalMark());
         CsvHead head = new CsvHead(options, syntax, notation, header, place, null);
         ValueAction<CsvCursor> reader = reader(head);

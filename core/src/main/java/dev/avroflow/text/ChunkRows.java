@@ -16,6 +16,9 @@ import org.apache.avro.Schema;
 public final class ChunkRows {
     private static final int FEWEST_ROWS = 16;
 
+    @SuppressWarnings("StaticAssignmentOfThrowable") // A mark that is never thrown.
+    private static final ValueException NO_RECORD = new ValueException(null, "is no record", "");
+
     private final Chunk chunk;
     private final Target target;
     private final boolean guessed;
@@ -89,6 +92,11 @@ public final class ChunkRows {
         refuseMalformed(start, end, why);
     }
 
+    /** Gives up the row of a line that has proved to be no record. */
+    public void passOver(int start) {
+        refuseMalformed(start, start, NO_RECORD);
+    }
+
     void flush() {
         Batch batch = new Batch(target.schema(), columns, size, new ChunkOrigin(chunk, bounds, size, earlier));
         Map<Integer, ValueException> failed = Map.copyOf(refused);
@@ -96,7 +104,12 @@ public final class ChunkRows {
         size = 0;
         refused.clear();
         if (batch.size() > 0) {
-            batches.accept(refusals.refuseAll(batch, failed));
+            Refusals ofRecords = (whole, row, why) -> {
+                if (!why.equals(NO_RECORD)) {
+                    refusals.refuse(whole, row, why);
+                }
+            };
+            batches.accept(ofRecords.refuseAll(batch, failed));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.avroflow.value;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.bytes.Bytes;
@@ -27,6 +28,18 @@ public final class DecimalMark {
     /** The text with a point for the mark, or null if the other sign does not stand between groups of three. */
     public static @Nullable Bytes plain(byte[] text, int start, int length, char mark) {
         int grouping = mark == ',' ? '.' : ',';
+        for (int at = start; at < start + length; at++) {
+            if (text[at] < 0) {
+                // Spreadsheets group with spaces that do not break, and some write a true minus sign.
+                String given = new String(text, start, length, UTF_8);
+                Bytes ascii = new Bytes()
+                        .put(given.replace('\u00a0', (char) grouping)
+                                .replace('\u202f', (char) grouping)
+                                .replace('\u2212', '-')
+                                .getBytes(US_ASCII));
+                return plain(ascii.array(), 0, ascii.length(), mark);
+            }
+        }
         int first = length > 0 && (text[start] == '-' || text[start] == '+') ? start + 1 : start;
         int end = start + length;
         int wholeEnd = first;

@@ -8,12 +8,17 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.RecordVector;
+import dev.avroflow.batch.VectorFactory;
 import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Options;
 import dev.avroflow.error.DataException;
 import dev.avroflow.schema.Names;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Runs;
 import dev.avroflow.testing.Texts;
+import dev.avroflow.value.ScalarParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -52,10 +57,12 @@ class CsvReadingTest {
                         "sep=;\nitem_name;price\ntea;12.50\ncafé;1234.05\n",
                 "item_name\tprice\ntea\t12.50\ncafé\t1234.05\n", "item_name|price\ntea|12.50\ncafé|1234.05\n",
                         "'item_name','price'\n'tea','12.50'\n'café','1234.05'\n",
-                "item_name,price,\ntea,12.50,\ncafé,1234.05,\n", "item_name, price\ntea, 12.50\ncafé, 1234.05\n"
+                "item_name;price\ntea;12,50\ncafé;1\u00a0234,05\n", "item_name,price,\ntea,12.50,\ncafé,1234.05,\n",
+                        "item_name, price\ntea, 12.50\ncafé, 1234.05\n"
             })
     void readsFilesAsPeopleSaveThem(String content) throws IOException {
         assertThat(texts().read("a.csv", content)).isEqualTo(CLEAN);
+        assertThat(texts().read("a.tsv", content)).isEqualTo(CLEAN);
         assertThat(texts().read("a.csv", content, "schema", PRICES)).isEqualTo(CLEAN);
     }
 
@@ -131,6 +138,35 @@ class CsvReadingTest {
         assertThat(texts().read("a.csv", "a,b\nNA,'NA'\n3,NA\n", "null", "NA"))
                 .containsExactly("{'a':null,'b':'NA'}", "{'a':3,'b':null}");
         assertThat(texts().read("a.tsv", "a\tb\n'x\t1\n", "no-quotes", true)).containsExactly("{'a':'\\'x','b':1}");
+    }
+
+    @Test
+    void readsSpacesAfterDelimitersAsLayoutWhereTheHeaderHasThem() throws IOException {
+        assertThat(texts().read("a.csv", "a, b\n" + "1, 'x,\ny'\n".repeat(30_000)))
+                .hasSize(30_000)
+                .containsOnly("{'a':1,'b':'x,\\ny'}");
+        String written = Runs.text(texts().file("a.jsonl", "{'a':1,' b':' x'}"), "csv");
+        assertThat(texts().read("a.csv", written)).containsExactly("{'a':1,' b':' x'}");
+    }
+
+    @Test
+    void passesOverEmptyRowsThatCannotBeRecords() throws IOException {
+        assertThat(texts().read("a.csv", "item_name,price\ntea,12.50\n,\ncafé,1234.05\n,\n", "schema", PRICES))
+                .isEqualTo(CLEAN);
+        assertThat(texts().read("a.csv", "a,b\n'x',''\n,\n", "null", ""))
+                .containsExactly("{'a':'x','b':null}", "{'a':null,'b':null}");
+        assertThatThrownBy(() -> texts().read("a.csv", "item_name,price\ntea,\\N\n", "schema", PRICES))
+                .hasMessageContainingAll("field price", "--null '\\N'");
+    }
+
+    @Test
+    void parsesOneLine() {
+        ScalarParser parser = new CsvFormat().lineParser(PRICES, Options.NONE);
+        RecordVector rows = (RecordVector) VectorFactory.of(PRICES).create(4);
+        parser.parse("\"a,b\",1.5\r\n", rows, 0);
+        assertThat(((BytesVector) rows.field(0)).getString(0)).isEqualTo("a,b");
+        assertThatThrownBy(() -> parser.parse("a,1\nb,2", rows, 1)).hasMessageContaining("more than one line");
+        assertThatThrownBy(() -> parser.parse("\"a,1", rows, 2)).hasMessageContaining("never closed");
     }
 
     @Test

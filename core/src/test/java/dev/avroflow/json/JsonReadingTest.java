@@ -97,6 +97,15 @@ class JsonReadingTest {
     }
 
     @Test
+    void rejectsAnItemOfAnArrayAndGoesOn() throws IOException {
+        Path file = texts().file("a.json", "[\n{'id':1,'note':'\\ud800'},\n{'id':2},\n{'id':3,\n'id':3}]");
+        assertThat(texts().rejects(file, 1))
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("half of a surrogate"),
+                        second -> assertThat(second).contains("is a key twice"));
+    }
+
+    @Test
     void countsRecordsInAnArrayOnOneLine() {
         assertThatThrownBy(
                         () -> texts().read("a.json", "[" + "{'id':1},".repeat(50_000) + "{'id':null}]", "schema", ROW))

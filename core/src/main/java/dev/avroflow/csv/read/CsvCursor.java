@@ -28,6 +28,7 @@ public final class CsvCursor {
     private final byte delimiter;
     private final long delimiters;
     private final int quote;
+    private final boolean spaced;
     private final Bytes unescaped = new Bytes(0);
     private byte[] text;
     private int at;
@@ -51,6 +52,7 @@ public final class CsvCursor {
         this.end = end;
         delimiter = (byte) syntax.delimiter();
         delimiters = Words.repeat(delimiter);
+        spaced = syntax.spaced();
         quote = syntax.quoting() ? '"' : Integer.MAX_VALUE;
     }
 
@@ -85,6 +87,9 @@ public final class CsvCursor {
             }
             if (bytes[position] != delimiter) {
                 break;
+            }
+            if (spaced && bytes[position + 1] == ' ') {
+                position++;
             }
         }
         count = field;

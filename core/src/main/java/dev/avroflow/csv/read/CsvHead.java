@@ -50,8 +50,7 @@ public record CsvHead(
         }
         List<Preview> previews = new ArrayList<>();
         for (int i = 0; i < delimiters.length(); i++) {
-            previews.add(Preview.of(
-                    chunks.ahead(), chunks.isExhausted(), new CsvSyntax(delimiters.charAt(i), options.quoting())));
+            previews.add(Preview.of(chunks.ahead(), chunks.isExhausted(), delimiters.charAt(i), options));
         }
         Preview best = best(previews, chunks);
         String doubt = options.header() && options.skipLines() < 0 ? doubt(best, previews, chunks.lines()) : null;
@@ -72,7 +71,11 @@ public record CsvHead(
         long most = previews.stream().mapToLong(Preview::agreement).max().orElseThrow();
         List<Preview> best =
                 previews.stream().filter(preview -> preview.agreement() == most).toList();
-        if (most > 0 && best.size() > 1 && most == best.get(0).rows().size()) {
+        // Text is seldom written with tabs, so where they are expected and fit, they win.
+        if (most > 0
+                && best.size() > 1
+                && best.get(0).syntax().delimiter() != '\t'
+                && most == best.get(0).rows().size()) {
             throw new DataException(chunks.name() + ", line " + (chunks.lines() + 1) + ": both " + shown(best.get(0))
                     + " and " + shown(best.get(1)) + " could separate the fields. Say which with --delimiter.");
         }
@@ -107,6 +110,9 @@ public record CsvHead(
             boolean found = csv.next();
             while (found && csv.isBlank() && (options.header() || csv.position() < chunk.end())) {
                 found = csv.next();
+            }
+            if (doubt != null && csv.unclosedQuote() >= 0) {
+                throw chunk.damage(csv.recordStart(), doubt);
             }
             CsvRecords.requireClosedQuotes(csv, chunk);
             if (found) {

@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a chunk. A blank line is a record only where there is just one column. */
 public final class CsvRecords {
+    private static final Pattern NO_VALUE = Pattern.compile("(?i)#?n/?a|null|none|\\\\N|-");
+
     private final Chunk chunk;
     private final int columns;
     private final CsvCursor csv;
@@ -86,7 +89,23 @@ public final class CsvRecords {
             reader.run(csv, rows.columns(), row);
             rows.add(csv.recordStart(), csv.recordEnd());
         } catch (ValueException refusal) {
-            rows.refuseMisfit(csv.recordStart(), csv.recordEnd(), refusal);
+            // Spreadsheets save an empty row as delimiters alone. It is a record only if the schema has such records.
+            if (columns > 1 && csv.recordEnd() - csv.recordStart() == columns - 1) {
+                rows.passOver(csv.recordStart());
+            } else {
+                rows.refuseMisfit(csv.recordStart(), csv.recordEnd(), withHint(refusal));
+            }
         }
+    }
+
+    private static ValueException withHint(ValueException refusal) {
+        String value = refusal.value();
+        return value == null || !NO_VALUE.matcher(value).matches()
+                ? refusal
+                : new ValueException(
+                                value,
+                                "does not fit the field's type",
+                                "If it stands for null, give --null '" + value + "'.")
+                        .inField(refusal.path());
     }
 }

@@ -7,8 +7,9 @@ import dev.avroflow.text.Lines;
  * How fields are separated. A quote counts only at the start of a field, so 5" stays as it is.
  *
  * @param quoting whether a field may be quoted at all
+ * @param spaced whether a space after the delimiter belongs to it
  */
-public record CsvSyntax(char delimiter, boolean quoting) implements Cutter {
+public record CsvSyntax(char delimiter, boolean quoting, boolean spaced) implements Cutter {
     @Override
     public int cut(byte[] text, int length) {
         // A last CR may be half of a line end.
@@ -21,7 +22,10 @@ public record CsvSyntax(char delimiter, boolean quoting) implements Cutter {
                     cut = back;
                 }
             }
-            boolean opens = quote == 0 || text[quote - 1] == delimiter || Lines.isBreak(text[quote - 1]);
+            boolean opens = quote == 0
+                    || text[quote - 1] == delimiter
+                    || Lines.isBreak(text[quote - 1])
+                    || (spaced && quote > 1 && text[quote - 1] == ' ' && text[quote - 2] == delimiter);
             at = (opens && quote < end ? closingQuote(text, quote + 1, end) : quote) + 1;
         }
         return cut;

@@ -14,7 +14,7 @@ final class DecimalMarks {
     /** A thousand and more in one custom, and little more than one in the other. */
     private static final Pattern EITHER = Pattern.compile("-?[1-9]\\d{0,2}[.,]\\d{3}");
 
-    private static final Pattern COMMA = Pattern.compile("-?(?:\\d++|\\d{1,3}(?:\\.\\d{3}){1,9}),\\d++");
+    private static final Pattern COMMA = Pattern.compile("-?(?:\\d++|\\d{1,3}(?:[.\\xa0\\u202f]\\d{3}){1,9}),\\d++");
     private static final Pattern POINT = Pattern.compile("-?(?:\\d++|\\d{1,3}(?:,\\d{3}){1,9})\\.\\d++");
 
     private DecimalMarks() {}

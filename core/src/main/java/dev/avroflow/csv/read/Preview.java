@@ -24,7 +24,10 @@ record Preview(CsvSyntax syntax, List<Row> rows) {
     record Row(int linesBefore, int fields, int filled, boolean endsEmpty) {}
 
     /** The head is cut anywhere unless it is whole. */
-    static Preview of(Bytes head, boolean whole, CsvSyntax syntax) {
+    static Preview of(Bytes head, boolean whole, char delimiter, CsvOptions options) {
+        CsvSyntax tight = new CsvSyntax(delimiter, options.quoting(), false);
+        CsvSyntax syntax =
+                options.header() && isSpaced(head, tight) ? new CsvSyntax(delimiter, options.quoting(), true) : tight;
         CsvCursor csv = new CsvCursor(head, 0, head.length(), syntax);
         List<Row> rows = new ArrayList<>();
         while (rows.size() < MOST_ROWS && csv.next() && (whole || rows.isEmpty() || csv.position() < head.length())) {
@@ -38,6 +41,20 @@ record Preview(CsvSyntax syntax, List<Row> rows) {
             }
         }
         return new Preview(syntax, rows);
+    }
+
+    /** Whether the header is typed as {@code a, b, c}. */
+    private static boolean isSpaced(Bytes head, CsvSyntax syntax) {
+        CsvCursor csv = new CsvCursor(head, 0, head.length(), syntax);
+        while (csv.next()) {
+            if (!csv.isBlank()) {
+                return csv.count() > 1
+                        && IntStream.range(1, Math.min(csv.count(), CsvCursor.MOST_COLUMNS))
+                                .allMatch(field -> !csv.isQuoted(field)
+                                        && csv.string(field).startsWith(" "));
+            }
+        }
+        return false;
     }
 
     /** How many records have as many fields as the first, if that has several. */

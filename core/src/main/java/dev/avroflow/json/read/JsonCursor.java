@@ -4,13 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.NameTable;
-import dev.avroflow.bytes.Words;
 import dev.avroflow.error.ValueException;
-import dev.avroflow.value.Numeral;
-import dev.avroflow.value.ScalarParsers;
 import java.util.BitSet;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +17,7 @@ final class JsonCursor {
     /** What {@link #peek} gives after the last byte. */
     static final int END = -1;
 
-    private static final long QUOTES = Words.repeat('"');
-    private static final long BACKSLASHES = Words.repeat('\\');
     private static final int SHOWN_BYTES = 24;
-    private static final Set<String> WORDS = Set.of("NaN", "Infinity", "-Infinity");
 
     byte[] text;
     int at;
@@ -39,6 +32,9 @@ final class JsonCursor {
     /** How many records of their own type enclose the position. */
     int depth;
 
+    /** How many of the current record's fields have come in the schema's order. */
+    int fieldsRead;
+
     /** Whether a union is looking for the branch that would have been written just so. */
     boolean verbatim;
 
@@ -47,6 +43,8 @@ final class JsonCursor {
     Map<Object, Object> trials;
 
     private @Nullable Bytes unescaped;
+    private boolean checking;
+    private @Nullable ValueException spoiled;
 
     JsonCursor(byte[] text, int start, int end) {
         this.text = text;
@@ -65,6 +63,11 @@ final class JsonCursor {
 
     /** The next byte that is not white space, which stays unread. */
     int peek() {
+        int next = text[at];
+        return next > ' ' && at < end ? next : peekPastSpace();
+    }
+
+    private int peekPastSpace() {
         for (; at < end; at++) {
             int next = text[at] & 0xff;
             if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
@@ -98,14 +101,18 @@ final class JsonCursor {
         return next == ',';
     }
 
-    /** Reads past the bytes if they come next. */
-    boolean takeLiteral(Bytes literal) {
-        int length = literal.length();
-        if (length > end - at || !NameTable.same(text, at, literal.array(), 0, length)) {
-            return false;
+    /** Reads past a key as it is usually written, with its quotes and colon, and the comma before it if asked, or else reads nothing. */
+    boolean takeKey(boolean afterComma, Bytes key) {
+        int start = at;
+        if ((!afterComma || take(','))
+                && peek() == '"'
+                && key.length() <= end - at
+                && NameTable.same(text, at, key.array(), 0, key.length())) {
+            at += key.length();
+            return true;
         }
-        at += length;
-        return true;
+        at = start;
+        return false;
     }
 
     boolean takeNull() {
@@ -128,7 +135,7 @@ final class JsonCursor {
     /** Reads the string that {@link #peek} has found. */
     void string() {
         int start = at + 1;
-        int stop = plainEnd(start);
+        int stop = JsonGrammar.plainEnd(text, start, end);
         if (stop < end && text[stop] == '"') {
             setToken(text, start, stop - start);
             at = stop + 1;
@@ -140,9 +147,12 @@ final class JsonCursor {
     /** Reads the number, true, false or null that {@link #peek} has found. Python's NaN and Infinity count as numbers. */
     void bare() {
         int start = at;
-        int stop = numberEnd(start);
+        int stop = JsonGrammar.numberEnd(text, start, end);
         if (stop < 0) {
-            stop = wordEnd(start);
+            stop = JsonGrammar.wordEnd(text, start, end);
+        }
+        if (stop < 0) {
+            throw malformed("a value");
         }
         setToken(text, start, stop - start);
         at = stop;
@@ -175,6 +185,19 @@ final class JsonCursor {
                 key();
             }
         } while (open > 0);
+    }
+
+    /** As {@link #skipValue}, but returns the refusal of a string that is sound JSON and yet no text. */
+    @Nullable
+    ValueException check() {
+        checking = true;
+        spoiled = null;
+        try {
+            skipValue();
+        } finally {
+            checking = false;
+        }
+        return spoiled;
     }
 
     String tokenText() {
@@ -221,25 +244,13 @@ final class JsonCursor {
         tokenLength = length;
     }
 
-    private int plainEnd(int start) {
-        int stop = start;
-        int plain;
-        do {
-            long word = Words.getLong(text, stop);
-            plain = Words.firstFlagged(
-                    Words.flagEqual(word, QUOTES) | Words.flagEqual(word, BACKSLASHES) | Words.flagBelow(word, ' '));
-            stop += plain;
-        } while (plain == 8 && stop < end);
-        return Math.min(stop, end);
-    }
-
     private void escapedString(int start) {
         Bytes out = unescaped != null ? unescaped : new Bytes();
         unescaped = out;
         out.setLength(0);
         at = start;
         while (true) {
-            int stop = plainEnd(at);
+            int stop = JsonGrammar.plainEnd(text, at, end);
             out.put(text, at, stop - at);
             at = stop;
             if (at < end && text[at] == '"') {
@@ -262,14 +273,17 @@ final class JsonCursor {
             at += 2;
             return;
         }
-        int unit = codeUnit(at);
+        int unit = JsonGrammar.codeUnit(text, at, end);
         if (unit < 0) {
             throw malformed("an escape such as \\n, \\\\ or \\u00e9");
         }
         if (Character.isSurrogate((char) unit)) {
-            int low = codeUnit(at + 6);
+            int low = JsonGrammar.codeUnit(text, at + 6, end);
             if (low < 0 || !Character.isSurrogatePair((char) unit, (char) low)) {
-                throw malformed("both halves of a surrogate pair");
+                spoil(new ValueException(
+                        new String(text, at, 6, UTF_8), "is half of a surrogate pair", "Mend the text at its source."));
+                at += 6;
+                return;
             }
             unit = Character.toCodePoint((char) unit, (char) low);
             at += 6;
@@ -278,59 +292,10 @@ final class JsonCursor {
         out.put(Character.toString(unit));
     }
 
-    private int codeUnit(int start) {
-        if (start + 6 > end || text[start] != '\\' || text[start + 1] != 'u') {
-            return -1;
+    private void spoil(ValueException refusal) {
+        if (!checking) {
+            throw refusal;
         }
-        int unit = 0;
-        for (int i = start + 2; i < start + 6; i++) {
-            unit = (unit << 4) | Character.digit(text[i], 16);
-        }
-        return unit;
-    }
-
-    /** The end of a number in JSON's grammar, or -1. */
-    private int numberEnd(int start) {
-        int first = text[start] == '-' ? start + 1 : start;
-        int stop = digitsEnd(first);
-        if (stop < 0 || (text[first] == '0' && stop > first + 1)) {
-            return -1;
-        }
-        if (stop < end && text[stop] == '.') {
-            stop = digitsEnd(stop + 1);
-        }
-        if (stop >= 0 && stop < end && (text[stop] | ' ') == 'e') {
-            stop = digitsEnd(text[stop + 1] == '-' || text[stop + 1] == '+' ? stop + 2 : stop + 1);
-        }
-        return stop;
-    }
-
-    /** The end of one or more digits, or -1. */
-    private int digitsEnd(int start) {
-        int stop = start;
-        int count;
-        do {
-            count = Words.firstFlagged(Numeral.nonDigits(Words.getLong(text, stop) ^ Words.repeat('0')));
-            stop += count;
-        } while (count == 8 && stop < end);
-        stop = Math.min(stop, end);
-        return stop > start ? stop : -1;
-    }
-
-    private int wordEnd(int start) {
-        int stop = start;
-        while (stop < end && (text[stop] == '-' || ((text[stop] | ' ') >= 'a' && (text[stop] | ' ') <= 'z'))) {
-            stop++;
-        }
-        int length = stop - start;
-        int word = Words.getInt(text, start);
-        boolean known = (length == 4 && word == ('n' | 'u' << 8 | 'l' << 16 | 'l' << 24))
-                || (ScalarParsers.truth(text, start, length) >= 0
-                        && (word & text[stop - 1] * 0x01010101 & 0x20202020) == 0x20202020)
-                || WORDS.contains(new String(text, start, length, UTF_8));
-        if (!known) {
-            throw malformed("a value");
-        }
-        return stop;
+        spoiled = refusal;
     }
 }

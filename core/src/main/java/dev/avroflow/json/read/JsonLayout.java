@@ -1,7 +1,6 @@
 package dev.avroflow.json.read;
 
 import dev.avroflow.bytes.Bytes;
-import dev.avroflow.bytes.Words;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.text.Chunks;
 import dev.avroflow.text.Cutter;
@@ -18,9 +17,6 @@ final class JsonLayout implements Cutter {
         /** The items of an array. */
         ARRAY
     }
-
-    private static final long QUOTES = Words.repeat('"');
-    private static final long BACKSLASHES = Words.repeat('\\');
 
     private final Style style;
     private final boolean countsRecords;
@@ -46,7 +42,7 @@ final class JsonLayout implements Cutter {
         boolean spread;
         boolean alone = true;
         try {
-            json.skipValue();
+            json.check();
             spread = json.at > lineEnd;
             json.end = lineEnd;
             int next = json.peek();
@@ -124,18 +120,10 @@ final class JsonLayout implements Cutter {
     }
 
     private static int closingQuote(byte[] text, int start, int length) {
-        int at = start;
-        while (at < length) {
-            long word = Words.getLong(text, at);
-            int plain = Words.firstFlagged(Words.flagEqual(word, QUOTES) | Words.flagEqual(word, BACKSLASHES));
-            at += plain;
-            if (plain < 8) {
-                if (text[at] == '"') {
-                    return at;
-                }
-                at += 2;
-            }
+        int at = JsonGrammar.plainEnd(text, start, length);
+        while (at < length && text[at] != '"') {
+            at = JsonGrammar.plainEnd(text, at + (text[at] == '\\' ? 2 : 1), length);
         }
-        return length;
+        return at;
     }
 }

@@ -66,7 +66,7 @@ final class JsonReaders {
                                     type.value(), () -> new RecordReader(type.value(), rules.dialect(), this::plan));
                 case ARRAY -> present = array(type, plan(type.element()));
                 default -> {
-                    return new ScalarReader(type, type.nullable(), rules);
+                    return ScalarReader.of(type, rules);
                 }
             }
         }

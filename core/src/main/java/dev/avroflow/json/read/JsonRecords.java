@@ -76,8 +76,9 @@ final class JsonRecords {
     /** Reads past the record, and returns what is wrong with it whatever the schema, or null. */
     @Nullable
     ValueException check() {
+        ValueException spoiled;
         try {
-            cursor().skipValue();
+            spoiled = cursor().check();
             requireLineEnd();
         } catch (ValueException broken) {
             if (style != JsonLayout.Style.LINES) {
@@ -86,7 +87,7 @@ final class JsonRecords {
             json.at = limit;
             return broken;
         }
-        return isUtf8 ? null : chunk.checkUtf8(start, json.at);
+        return isUtf8 || spoiled != null ? spoiled : chunk.checkUtf8(start, json.at);
     }
 
     DataException damage(ValueException broken) {

@@ -1,5 +1,6 @@
 package dev.avroflow.json.read;
 
+import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.batch.Vector;
@@ -25,8 +26,9 @@ final class RecordReader implements ValueAction<JsonCursor> {
     private final @Nullable NameMatcher matcher;
     private final NameTable keys;
     private final int[] positions;
+    private final ValueAction<JsonCursor> inOrder;
 
-    /** A field, with its key as compact JSON has it. */
+    /** A field, and how it is read. */
     private record Member(String name, Bytes key, ValueAction<JsonCursor> value, AbsentField absent) {}
 
     RecordReader(Schema schema, JsonRules.Dialect dialect, Function<Schema, ValueAction<JsonCursor>> planner) {
@@ -46,6 +48,18 @@ final class RecordReader implements ValueAction<JsonCursor> {
                         planner.apply(field.schema()),
                         new AbsentField(field)))
                 .toArray(Member[]::new);
+        FieldActions<JsonCursor> chain = new FieldActions<>();
+        fields.forEach(field -> chain.add(field, ifNext(field.pos(), members[field.pos()])));
+        inOrder = chain.build();
+    }
+
+    private static ValueAction<JsonCursor> ifNext(int position, Member member) {
+        return (json, into, row) -> {
+            if (json.fieldsRead == position && json.takeKey(position > 0, member.key())) {
+                member.value().run(json, into, row);
+                json.fieldsRead = position + 1;
+            }
+        };
     }
 
     private static List<String> namesOf(Schema.Field field, JsonRules.Dialect dialect) {
@@ -63,12 +77,10 @@ final class RecordReader implements ValueAction<JsonCursor> {
             throw json.mismatch("record " + schema.getName(), "Write an object.");
         }
         RecordVector record = (RecordVector) into;
-        int next = 0;
-        boolean more = !json.take('}');
-        while (more && next < members.length && json.peek() == '"' && json.takeLiteral(members[next].key())) {
-            read(json, next++, record, row);
-            more = json.more('}');
-        }
+        json.fieldsRead = 0;
+        inOrder.run(json, record, row);
+        int next = json.fieldsRead;
+        boolean more = next == 0 ? !json.take('}') : json.more('}');
         if (more || next < members.length) {
             readRest(json, next, more, record, row);
         }

@@ -8,41 +8,44 @@ import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
 
 /** Reads a string, number or boolean into a type that is not nested. */
-final class ScalarReader implements ValueAction<JsonCursor> {
-    private final ValueType type;
-    private final JsonRules.Dialect dialect;
-    private final Token natural;
-    private final boolean nullable;
-    private final ScalarParser parser;
-    private final ScalarParser verbatim;
-
-    ScalarReader(ValueType type, boolean nullable, JsonRules rules) {
-        this.type = type;
-        this.nullable = nullable;
-        dialect = rules.dialect();
-        natural = Token.of(type, rules.isTagged());
-        parser = rules.scalars().apply(type);
-        verbatim = dialect == JsonRules.Dialect.PLAIN ? ScalarParsers.verbatim(type) : parser;
+record ScalarReader(
+        ValueType type, JsonRules.Dialect dialect, Token natural, ScalarParser parser, ScalarParser verbatim)
+        implements ValueAction<JsonCursor> {
+    static ScalarReader of(ValueType type, JsonRules rules) {
+        ScalarParser parser = rules.scalars().apply(type);
+        return new ScalarReader(
+                type,
+                rules.dialect(),
+                Token.of(type, rules.isTagged()),
+                parser,
+                rules.dialect() == JsonRules.Dialect.PLAIN ? ScalarParsers.verbatim(type) : parser);
     }
 
     @Override
     public void run(JsonCursor json, Vector into, int row) {
-        int start = json.peek();
-        Token token = Token.startingWith(start);
+        Token token = Token.startingWith(json.peek());
         if (token != natural) {
             readOther(json, token, into, row);
             return;
         }
-        if (start == '"') {
+        if (natural == Token.STRING) {
             json.string();
         } else {
             json.bare();
         }
-        (json.verbatim ? verbatim : parser).parse(json.token, json.tokenStart, json.tokenLength, into, row);
+        parseToken(json, into, row);
+    }
+
+    private void parseToken(JsonCursor json, Vector into, int row) {
+        if (json.verbatim) {
+            verbatim.parse(json.token, json.tokenStart, json.tokenLength, into, row);
+        } else {
+            parser.parse(json.token, json.tokenStart, json.tokenLength, into, row);
+        }
     }
 
     private void readOther(JsonCursor json, Token token, Vector into, int row) {
-        if (nullable && json.takeNull()) {
+        if (type.nullable() && json.takeNull()) {
             into.setNull(row);
             return;
         }
@@ -56,7 +59,7 @@ final class ScalarReader implements ValueAction<JsonCursor> {
                     && json.token[json.tokenStart + json.tokenLength - 1] > '9';
             boolean holdsText = token == Token.STRING || (type.kind() != Kind.BYTES && type.kind() != Kind.FIXED);
             if (nonFinite || (dialect == JsonRules.Dialect.PLAIN && !json.verbatim && holdsText)) {
-                (json.verbatim ? verbatim : parser).parse(json.token, json.tokenStart, json.tokenLength, into, row);
+                parseToken(json, into, row);
                 return;
             }
         }
