@@ -1,5 +1,6 @@
 package dev.avroflow.batch;
 
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where the rows of a batch were read, so that a refused one can be named and handed back as it came in. */
@@ -34,7 +35,17 @@ public interface Origin {
 
     /** Consecutive records, of which the first has {@code recordsBefore} before it. */
     static Origin records(String source, long recordsBefore) {
+        return records(source, recordsBefore, row -> null);
+    }
+
+    /** Consecutive records, with the {@link #text} of each row. */
+    static Origin records(String source, long recordsBefore, IntFunction<@Nullable String> texts) {
         return new Origin() {
+            @Override
+            public @Nullable String text(int row) {
+                return texts.apply(row);
+            }
+
             @Override
             public String source() {
                 return source;

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Puts batches together from the levels and values of columns. It may be shared between threads. */
 final class Assembler {
@@ -41,25 +40,6 @@ final class Assembler {
     }
 
     private record Work(List<ColumnSlice> slices, Map<Integer, ValueException> refused) {}
-
-    /** A row with a value that cannot be read is not whole in its batch, so the rejects get that value alone. */
-    private record Place(String source, long rowsBefore, Map<Integer, ValueException> refused) implements Origin {
-        @Override
-        public String unit() {
-            return "record";
-        }
-
-        @Override
-        public long position(int row) {
-            return rowsBefore + row + 1;
-        }
-
-        @Override
-        public @Nullable String text(int row) {
-            ValueException why = refused.get(row);
-            return why == null ? null : Objects.requireNonNullElse(why.value(), "");
-        }
-    }
 
     private final InputFile file;
     private final Footer footer;
@@ -79,8 +59,15 @@ final class Assembler {
     Batch assemble(List<ColumnSlice> slices, int rows, long rowsBefore, Refusals refusals) {
         Work work = new Work(slices, new HashMap<>());
         RecordVector columns = (RecordVector) root.assemble(work, rows);
-        return refusals.refuseAll(
-                new Batch(schema, columns, rows, new Place(file.name(), rowsBefore, work.refused())), work.refused());
+        // A row with a value that cannot be read is not whole in its batch, so the rejects get that value alone.
+        Map<Integer, ValueException> refused = work.refused();
+        Origin origin = Origin.records(
+                file.name(),
+                rowsBefore,
+                row -> refused.containsKey(row)
+                        ? Objects.requireNonNullElse(refused.get(row).value(), "")
+                        : null);
+        return refusals.refuseAll(new Batch(schema, columns, rows, origin), refused);
     }
 
     private Plan plan(Shape shape, Scope scope, String path) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages of one column chunk. Where memory allows, each is inflated in the background while the one before is used. */
 final class Pages {
+    private static final int WORTH_A_THREAD = 16 << 10;
+
     /** A page with its content inflated. */
     record Page(PageHeader header, Bytes content) {}
 
@@ -39,7 +41,7 @@ final class Pages {
             throw new IOException("its place in the file is impossible");
         }
         this.in = new BufferedInputStream(
-                file.range(start, length), (int) Math.min(length, Math.min(allowance / 4, 1 << 20)));
+                file.range(start, length), (int) Math.min(length, Math.min(allowance, 1 << 18)));
         this.codec = chunk.getCodec();
         this.allowance = allowance;
         this.largest = limits.blockSize();
@@ -58,7 +60,9 @@ final class Pages {
         PageHeader following = readHeader();
         nextHeader = following;
         ahead = null;
-        if (following != null && following.getUncompressed_page_size() <= allowance) {
+        if (following != null
+                && following.getUncompressed_page_size() >= WORTH_A_THREAD
+                && following.getUncompressed_page_size() <= allowance) {
             Bytes stored = readStored(following);
             ahead = Background.start(() -> inflate(following, stored));
         }

@@ -30,7 +30,10 @@ final class ChunkWriter {
     /** With fewer values, only a dictionary in which next to nothing repeats is given up. */
     private static final int ENOUGH_TO_JUDGE = 8192;
 
-    private static final int TOO_FEW_TO_JUDGE = 256;
+    private static final int TOO_FEW_TO_JUDGE = 32;
+
+    /** What an array and the reference to it take. */
+    private static final int PAGE_OVERHEAD = 24;
 
     /** The buffers that one thread makes pages in. */
     static final class Scratch {
@@ -68,7 +71,7 @@ final class ChunkWriter {
     }
 
     long memory() {
-        return storedBytes + dictionary.memory();
+        return storedBytes + (long) PAGE_OVERHEAD * pages.size() + dictionary.memory();
     }
 
     /** About what the chunk will take in the file. */
@@ -205,8 +208,9 @@ final class ChunkWriter {
                 .setCrc((int) checksum.getValue());
         Bytes head = new Bytes();
         Util.writePageHeader(header, head.asStream());
-        into.add(head.toArray());
-        into.add(stored.toArray());
+        byte[] whole = Arrays.copyOf(head.array(), head.length() + stored.length());
+        System.arraycopy(stored.array(), 0, whole, head.length(), stored.length());
+        into.add(whole);
         storedBytes += head.length() + stored.length();
         inflatedBytes += head.length() + page.length();
     }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 
@@ -62,12 +61,12 @@ final class RowGroupWriter {
         }
         awaitPages();
         ChunkWriter.Scratch scratch = new ChunkWriter.Scratch();
-        List<ColumnChunk> columns = new ArrayList<>();
+        PackedChunks columns = new PackedChunks();
         long stored = 0;
         long inflated = 0;
         for (ChunkWriter chunk : chunks) {
             ColumnMetaData written = chunk.writeTo(out, offset + stored, scratch);
-            columns.add(new ColumnChunk(0).setMeta_data(written));
+            columns.pack(written);
             stored += written.getTotal_compressed_size();
             inflated += written.getTotal_uncompressed_size();
         }
