@@ -41,6 +41,11 @@ class RpcToolsTest {
 
     /** A server that has said its port. */
     private record Server(String address, BufferedReader output, CompletableFuture<Integer> exit) {
+        void assertReceivedOne() throws Exception {
+            assertThat(exit.get(60, TimeUnit.SECONDS)).isZero();
+            assertThat(output.readLine()).isEqualTo("hello\t" + REQUEST);
+        }
+
         static Server start(String scheme, Function<OutputStream, Integer> program) throws IOException {
             PipedInputStream in = new PipedInputStream(1 << 16);
             PipedOutputStream out = new PipedOutputStream(in);
@@ -81,8 +86,7 @@ class RpcToolsTest {
                         .ok()
                         .out())
                 .isEqualTo("[ \"Hi\" ]\n");
-        assertThat(server.exit().get(60, TimeUnit.SECONDS)).isZero();
-        assertThat(server.output().readLine()).isEqualTo("hello\t" + REQUEST);
+        server.assertReceivedOne();
     }
 
     // The HTTP server of avro-tools listens on every interface, so only its socket server is used.
@@ -101,8 +105,7 @@ class RpcToolsTest {
                         .ok()
                         .out())
                 .isEqualTo("[ \"Hi\" ]\n");
-        assertThat(server.exit().get(60, TimeUnit.SECONDS)).isZero();
-        assertThat(server.output().readLine()).isEqualTo("hello\t" + REQUEST);
+        server.assertReceivedOne();
     }
 
     @Test
