@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,19 @@ class AggregateTest {
         assertThat(Runs.run(spec.withTarget(Runs.at(folder.resolve("out.avro"))))
                         .filtered())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void mergesMoreGroupsThanAWorkerRemembers() throws IOException {
+        int groups = 10_000;
+        Object[][] rows =
+                IntStream.range(0, 2 * groups).mapToObj(n -> row(n % groups, n)).toArray(Object[][]::new);
+        Path in = Pipelines.table(folder.resolve("in.avro"), "k: int, n: int", rows);
+
+        assertThat(Pipelines.lines(in, "- aggregate: {by: k, values: array_agg(n) as n}"))
+                .isEqualTo(IntStream.range(0, groups)
+                        .mapToObj(k -> "{'k':" + k + ",'n':[" + k + "," + (k + groups) + "]}")
+                        .toList());
     }
 
     @Test

@@ -24,7 +24,7 @@ final class Folder implements Encoder<Entries> {
     private final Grouping grouping;
     private final List<Grouping.Call> calls;
     private final Provenance.Writer origins;
-    private final KeyIndex groups = new KeyIndex(new Entries(), 0);
+    private final BatchGroups groups = new BatchGroups();
     private final KeyIndex distinctValues = new KeyIndex(new Entries(), 0);
     private final Entry view = new Entry();
     private int lastSize;
@@ -50,10 +50,9 @@ final class Folder implements Encoder<Entries> {
                 distinct[i].check(batch.size());
             }
         }
-        int[] firstRows = new int[batch.size()];
-        int[] groupOfRow = group(keys, firstRows);
+        int[] groupOfRow = groups.assign(keys, batch.size());
         Entries entries = new Entries(lastSize + lastSize / 8);
-        writeStates(batch, keys, firstRows, fold(arguments, groupOfRow), entries);
+        writeStates(batch, keys, fold(arguments, groupOfRow), entries);
         for (int i = 0; i < arguments.length; i++) {
             if (distinct[i] != null) {
                 writeDistinct(i, arguments[i], distinct[i], groupOfRow, entries);
@@ -64,45 +63,26 @@ final class Folder implements Encoder<Entries> {
         return entries;
     }
 
-    /** Each row's group, or -1 for one that has failed. */
-    private int[] group(Keys.Values keys, int[] firstRows) {
-        groups.clear();
-        Entries found = groups.entries();
-        int[] groupOfRow = new int[firstRows.length];
-        for (int row = 0; row < groupOfRow.length; row++) {
-            int group = -1;
-            if (!keys.write(found.begin(), row)) {
-                found.cancel();
-            } else if ((group = groups.endKeyIfNew()) < 0) {
-                group = found.count();
-                firstRows[group] = row;
-                found.end();
-            }
-            groupOfRow[row] = group;
-        }
-        return groupOfRow;
-    }
-
     private List<Aggregator.Partials> fold(Vector[][] arguments, int[] groupOfRow) {
         List<Aggregator.Partials> partials = new ArrayList<>();
         for (int i = 0; i < arguments.length; i++) {
             if (calls.get(i).distinct() == null) {
-                partials.add(calls.get(i)
-                        .function()
-                        .fold(arguments[i], groupOfRow, groups.entries().count()));
+                partials.add(calls.get(i).function().fold(arguments[i], groupOfRow, groups.count()));
             }
         }
         return partials;
     }
 
-    private void writeStates(
-            Batch batch, Keys.Values keys, int[] firstRows, List<Aggregator.Partials> partials, Entries entries) {
+    private void writeStates(Batch batch, Keys.Values keys, List<Aggregator.Partials> partials, Entries entries) {
         Bytes out = entries.bytes();
-        for (int group = 0; group < groups.entries().count(); group++) {
-            entries.endKey(beginWithGroup(entries, group, Grouping.STATES));
+        for (int group = 0; group < groups.count(); group++) {
+            entries.endKey(groups.beginEntry(entries, group, Grouping.STATES));
             int head = Groups.beginHead(out);
-            origins.write(out, batch, firstRows[group]);
-            grouping.keyValues().write(out, keys.columns(), firstRows[group]);
+            int first = groups.firstRow(group);
+            if (first >= 0) {
+                origins.write(out, batch, first);
+                grouping.keyValues().write(out, keys.columns(), first);
+            }
             Groups.endHead(out, head);
             for (Aggregator.Partials partial : partials) {
                 partial.write(group, out);
@@ -118,7 +98,7 @@ final class Folder implements Encoder<Entries> {
         Arrays.fill(valueOfRow, -1);
         for (int row = 0; row < groupOfRow.length; row++) {
             if (groupOfRow[row] >= 0) {
-                int groupLength = beginWithGroup(found, groupOfRow[row], Grouping.DISTINCT_VALUE);
+                int groupLength = groups.beginEntry(found, groupOfRow[row], Grouping.DISTINCT_VALUE);
                 Varints.write(found.bytes(), call);
                 values.write(found.bytes(), row);
                 if (distinctValues.endKeyIfNew() < 0) {
@@ -133,12 +113,5 @@ final class Folder implements Encoder<Entries> {
             states.write(value, entries.beginWithKeyOf(found.get(value, view)));
             entries.end();
         }
-    }
-
-    /** Starts an entry with a group's key and a tag, and returns the length of the group's key. */
-    private int beginWithGroup(Entries entries, int group, int tag) {
-        groups.entries().get(group, view);
-        entries.begin().put(view.array(), view.keyStart(), view.keyLength()).put(tag);
-        return view.keyLength();
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>With the tag 0, a head (the first row's provenance and key values) and the state of each call without DISTINCT.
+ *   Only the head of a group's first entry counts, so a later one may be empty.
  *   <li>With the tag 1, a DISTINCT call's number and one of its values, and as the value that call's state for one row.
  * </ul>
  *
