@@ -9,7 +9,6 @@ import dev.avroflow.expression.Expressions;
 import dev.avroflow.expression.syntax.Item;
 import dev.avroflow.expression.syntax.Parser;
 import dev.avroflow.expression.syntax.Syntax;
-import dev.avroflow.schema.Projection;
 import dev.avroflow.step.Operator;
 import dev.avroflow.step.Step;
 import dev.avroflow.step.StepContext;
@@ -21,7 +20,6 @@ import dev.avroflow.step.keyed.shuffle.EntryStream;
 import dev.avroflow.step.keyed.shuffle.FirstOfEachKey;
 import dev.avroflow.step.keyed.shuffle.InputOrder;
 import dev.avroflow.step.keyed.shuffle.KeyIndex;
-import dev.avroflow.step.keyed.shuffle.Keyed;
 import dev.avroflow.step.keyed.shuffle.LastKey;
 import dev.avroflow.step.keyed.shuffle.LocalOperator;
 import dev.avroflow.step.keyed.shuffle.Scratch;
@@ -43,7 +41,7 @@ public final class DistinctStep implements Step {
         List<Expression> by = keysOf(settings).stream()
                 .map(key -> Keys.compile(key, input, run))
                 .toList();
-        return new LocalOperator(new Distinct(input, Keys.of(by), new RowCarrier(input, run)), new Scratch(run));
+        return new LocalOperator(new Distinct(input, Keys.of(by), run), new Scratch(run));
     }
 
     private static List<Syntax> keysOf(Setting settings) {
@@ -56,11 +54,9 @@ public final class DistinctStep implements Step {
         return Expressions.items(by).stream().map(Item::syntax).toList();
     }
 
-    private record Distinct(Schema schema, Keys keys, RowCarrier rows) implements Keyed {
-        @Override
-        public Projection needs(Projection downstream) {
-            rows.carryOnly(downstream);
-            return downstream.plus(keys.needs());
+    private static final class Distinct extends PassingRows {
+        Distinct(Schema schema, Keys keys, Context context) {
+            super(schema, keys, context);
         }
 
         @Override

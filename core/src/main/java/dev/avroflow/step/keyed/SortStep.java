@@ -4,7 +4,6 @@ import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Splits;
-import dev.avroflow.schema.Projection;
 import dev.avroflow.step.Operator;
 import dev.avroflow.step.Step;
 import dev.avroflow.step.StepContext;
@@ -12,7 +11,6 @@ import dev.avroflow.step.keyed.rows.Keys;
 import dev.avroflow.step.keyed.rows.RowCarrier;
 import dev.avroflow.step.keyed.shuffle.Entries;
 import dev.avroflow.step.keyed.shuffle.EntryStream;
-import dev.avroflow.step.keyed.shuffle.Keyed;
 import dev.avroflow.step.keyed.shuffle.LocalOperator;
 import dev.avroflow.step.keyed.shuffle.Scratch;
 import org.apache.avro.Schema;
@@ -28,15 +26,12 @@ public final class SortStep implements Step {
     public Operator plan(Setting settings, Schema input, StepContext context) {
         Setting by = settings.isMap() ? settings.allowOnly("by").require("by") : settings;
         Context run = context.run();
-        return new LocalOperator(
-                new Sort(input, Keys.ordering(by, input, run), new RowCarrier(input, run)), new Scratch(run));
+        return new LocalOperator(new Sort(input, Keys.ordering(by, input, run), run), new Scratch(run));
     }
 
-    private record Sort(Schema schema, Keys keys, RowCarrier rows) implements Keyed {
-        @Override
-        public Projection needs(Projection downstream) {
-            rows.carryOnly(downstream);
-            return downstream.plus(keys.needs());
+    private static final class Sort extends PassingRows {
+        Sort(Schema schema, Keys keys, Context context) {
+            super(schema, keys, context);
         }
 
         @Override
