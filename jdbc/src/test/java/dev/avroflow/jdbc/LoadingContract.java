@@ -5,8 +5,10 @@ import static dev.avroflow.testing.Runs.copy;
 import static dev.avroflow.testing.Runs.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.avroflow.config.Endpoint;
+import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
@@ -23,9 +25,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
@@ -258,6 +263,26 @@ abstract class LoadingContract extends RoundTripContract {
         assertThat(lines(table("wider"))).isEmpty();
         assertThat(lines(table("kept"))).hasSize(2);
         assertThat(lines(table("reshaped"))).containsExactly("{'id':1,'name':null}");
+    }
+
+    @Test
+    void aCancelledRunLeavesNothing() throws Exception {
+        cancelMidway(() -> null);
+        assertThat(tables()).isEmpty();
+    }
+
+    /** Starts a load, looks at the database once rows have been sent, and then cancels it as Ctrl-C does. */
+    <T> T cancelMidway(Callable<T> look) throws IOException {
+        AtomicReference<Run> run = new AtomicReference<>();
+        FutureTask<T> seen = new FutureTask<>(look);
+        run.set(new Run(
+                Runs.from(numbered(0, 500)).withTarget(table("t")),
+                RunSettings.defaults().withProgress(progress -> {
+                    seen.run();
+                    run.get().cancel();
+                })));
+        assertThatThrownBy(run.get()::execute).isInstanceOf(CancellationException.class);
+        return assertDoesNotThrow(() -> seen.get());
     }
 
     @Test

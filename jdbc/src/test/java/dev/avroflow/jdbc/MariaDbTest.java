@@ -106,6 +106,11 @@ class MariaDbTest extends DialectContract {
     }
 
     @Test
+    void aLoadUnderWayHasNoTableThatAKillCouldLeave() throws Exception {
+        assertThat(cancelMidway(this::tables)).isEmpty();
+    }
+
+    @Test
     void whatAKilledRunLeftIsDropped() throws Exception {
         String work = "_avroflow_" + Sql.digest("t") + "_0badc0den00";
         sql(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.Sql;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -63,7 +64,7 @@ public final class Identifiers {
             return name;
         }
         String suffix = "_" + Sql.digest(name);
-        java.nio.CharBuffer rest = java.nio.CharBuffer.wrap(name);
+        CharBuffer rest = CharBuffer.wrap(name);
         UTF_8.newEncoder().encode(rest, ByteBuffer.allocate(mostBytes - suffix.length()), true);
         return name.substring(0, rest.position()) + suffix;
     }

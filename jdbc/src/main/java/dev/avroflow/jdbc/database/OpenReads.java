@@ -4,6 +4,7 @@ import dev.avroflow.connector.Context;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The database sources of a run, which must let go of a database before the same run changes it. */
 public final class OpenReads implements AutoCloseable {
@@ -13,7 +14,7 @@ public final class OpenReads implements AutoCloseable {
         void detach() throws IOException;
     }
 
-    private final Queue<Map.Entry<String, Detachable>> reads = new java.util.concurrent.ConcurrentLinkedQueue<>();
+    private final Queue<Map.Entry<String, Detachable>> reads = new ConcurrentLinkedQueue<>();
 
     public static OpenReads of(Context context) {
         return context.shared(OpenReads.class, OpenReads.class, OpenReads::new);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.avro.SchemaNormalization;
@@ -81,7 +82,7 @@ public final class Sql {
             try {
                 Thread.sleep(PAUSE_MILLIS);
             } catch (InterruptedException e) {
-                throw new java.util.concurrent.CancellationException("The run was cancelled.");
+                throw new CancellationException("The run was cancelled.");
             }
         }
     }

@@ -17,6 +17,7 @@ import dev.avroflow.schema.SchemaText;
 import dev.avroflow.schema.ValueType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Savepoint;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -128,7 +129,7 @@ public final class Catalog {
                     "UPDATE " + quoted + " SET " + database.dialect().quote("version") + " = " + VERSION + whereTable,
                     table.name());
             return true;
-        } catch (java.sql.SQLTimeoutException e) {
+        } catch (SQLTimeoutException e) {
             return false;
         }
     }

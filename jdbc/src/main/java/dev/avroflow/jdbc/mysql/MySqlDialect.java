@@ -24,6 +24,7 @@ import dev.avroflow.value.Decimals;
 import dev.avroflow.value.FloatText;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -246,7 +247,7 @@ public final class MySqlDialect extends StandardDialect {
             try {
                 Object value = usual.get(rows, column);
                 return value == null ? rows.getString(column) : value + zone;
-            } catch (java.sql.SQLDataException | DateTimeException e) {
+            } catch (SQLDataException | DateTimeException e) {
                 return "a date with a month or day of zero";
             }
         };

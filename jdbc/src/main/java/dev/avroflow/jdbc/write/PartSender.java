@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,7 +110,7 @@ final class PartSender {
 
     private void isolate(Part part, int start, int end) throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
-            throw new java.util.concurrent.CancellationException("The run was cancelled.");
+            throw new CancellationException("The run was cancelled.");
         }
         Savepoint before = database.connection().setSavepoint();
         try {
