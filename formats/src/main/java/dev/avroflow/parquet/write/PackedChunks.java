@@ -11,7 +11,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Util;
 
-/** What the footer says of a row group's chunks, kept serialised until then: as objects it takes ten times the memory. */
+/** What the footer says of a row group's chunks, kept serialised until then: as objects it takes far more memory. */
 final class PackedChunks extends AbstractList<ColumnChunk> {
     private final List<byte[]> packed = new ArrayList<>();
 
