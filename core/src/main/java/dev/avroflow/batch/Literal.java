@@ -32,12 +32,8 @@ public record Literal(
         byte[] into = out.reserve(length);
         int at = out.length();
         Words.putLong(into, at, first);
-        if (length > 8) {
-            Words.putLong(into, at + 8, second);
-        }
-        if (length > 16) {
-            Words.putLong(into, at + 16, third);
-        }
+        Words.putLong(into, at + 8, second);
+        Words.putLong(into, at + 16, third);
         out.setLength(at + length);
     }
 

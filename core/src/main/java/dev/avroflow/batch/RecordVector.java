@@ -14,6 +14,11 @@ public final class RecordVector extends Vector {
         return fields[position];
     }
 
+    /** The backing array. */
+    public Vector[] fields() {
+        return fields;
+    }
+
     public int fieldCount() {
         return fields.length;
     }

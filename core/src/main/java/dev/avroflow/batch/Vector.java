@@ -38,10 +38,15 @@ public abstract sealed class Vector
     }
 
     public final void setNull(int row) {
+        setNullIf(row, true);
+    }
+
+    /** Says whether the row is null, without a branch on that. */
+    public final void setNullIf(int row, boolean isNull) {
         if (nulls == null) {
             nulls = new boolean[capacity];
         }
-        nulls[row] = true;
+        nulls[row] = isNull;
     }
 
     /** Makes rows 0 to {@code rows - 1} settable. */

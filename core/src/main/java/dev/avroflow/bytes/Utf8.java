@@ -13,12 +13,15 @@ public final class Utf8 {
     public static boolean isValid(byte[] bytes, int start, int length) {
         int at = start;
         int end = start + length;
-        long seen = 0;
-        for (; end - at >= 8; at += 8) {
-            seen |= Words.getLong(bytes, at);
-        }
-        seen |= Words.getLong(bytes, at) & Words.firstBytes(end - at);
-        return (seen & Words.HIGH_BITS) == 0 || isValidBeyondAscii(bytes, start, end);
+        int ascii;
+        do {
+            ascii = Words.firstFlagged(Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
+            at += ascii;
+            if (at >= end) {
+                return true;
+            }
+        } while (ascii == 16);
+        return isValidBeyondAscii(bytes, at, end);
     }
 
     /** The refusal for a range that is not well-formed. */

@@ -67,8 +67,15 @@ public final class Words {
         return Long.numberOfTrailingZeros(flags) >>> 3;
     }
 
+    /** The position of the first flagged byte in two words, or 16 if there is none. It takes no branch. */
+    public static int firstFlagged(long firstFlags, long secondFlags) {
+        int first = firstFlagged(firstFlags);
+        return first + (firstFlagged(secondFlags) & -(first >> 3));
+    }
+
     /** A mask of a word's first bytes, of which there are 0 to 7. */
     public static long firstBytes(int count) {
         return ~(-1L << (count << 3));
     }
+
 }

@@ -4,6 +4,7 @@ import dev.avroflow.batch.Branches;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.Literal;
+import dev.avroflow.batch.TextRow;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
@@ -12,7 +13,10 @@ import dev.avroflow.json.write.JsonWriters;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.ScalarText;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.avro.Schema;
 
 /** Plans the actions that write rows as RFC 4180 does, with null bare and the empty string quoted. */
 record CsvWriters(char delimiter) {
@@ -37,35 +41,29 @@ record CsvWriters(char delimiter) {
 
     /** Writes a row and its line end. */
     ValueAction<Bytes> row(FlatLayout layout) {
-        ValueAction<Bytes> cells = cells(layout.fields());
         if (layout.columns().isEmpty()) {
             return (out, vector, row) -> {
                 throw new ValueException(null, "the record has no fields to make a row of", "Write JSON lines.");
             };
         }
-        return (out, vector, row) -> {
-            cells.run(out, vector, row);
-            out.array()[out.length() - 1] = '\n';
-        };
+        return cells(layout.fields(), "\n");
     }
 
-    /** Each cell is followed by the delimiter. */
-    private ValueAction<Bytes> cells(List<FlatLayout.Node> nodes) {
-        FieldActions<Bytes> fields = new FieldActions<>();
+    private ValueAction<Bytes> cells(List<FlatLayout.Node> nodes, String end) {
+        List<TextRow.Cell> cells = new ArrayList<>();
         for (FlatLayout.Node node : nodes) {
             ValueType type = ValueType.of(node.field().schema());
+            String before = cells.isEmpty() ? "" : String.valueOf(delimiter);
+            Literal ifNull = Literal.of(before + String.valueOf(delimiter).repeat(FlatLayout.width(node) - 1));
+            Function<Schema, ValueAction<Bytes>> planner = branch -> cell(ValueType.of(branch));
             if (node instanceof FlatLayout.Group group) {
-                ValueAction<Bytes> within = cells(group.fields());
-                Literal empty = Literal.of(String.valueOf(delimiter).repeat(FlatLayout.width(group)));
-                ValueAction<Bytes> present =
-                        group.marked() ? Literal.of("true" + delimiter).before(within) : within;
-                fields.add(node.field(), Branches.dispatch(type, empty.alone(), record -> present));
-            } else {
-                ValueAction<Bytes> value = Branches.dispatch(type, NOTHING, branch -> cell(ValueType.of(branch)));
-                fields.add(node.field(), Literal.of(String.valueOf(delimiter)).after(value));
+                before += group.marked() ? "true" + delimiter : "";
+                planner = record -> cells(group.fields(), "");
             }
+            ValueAction<Bytes> value = type.kind() == Kind.UNION ? Branches.dispatch(type, NOTHING, planner) : planner.apply(type.value());
+            cells.add(new TextRow.Cell(node.field(), ifNull, Literal.of(before), (char) 0, value));
         }
-        return fields.build();
+        return new TextRow(cells, Literal.of(end));
     }
 
     private ValueAction<Bytes> cell(ValueType type) {

@@ -8,8 +8,12 @@ public final class Digits {
     private static final long ZEROS = 0x3030303030303030L;
     private static final long EIGHT_DIGITS = 100_000_000;
     private static final long[] POWERS = new long[19];
+ private static final int[] FOUR_DIGITS = new int[10_000];
 
     static {
+        for (int i = 1; i < FOUR_DIGITS.length; i++) {
+            FOUR_DIGITS[i] = (FOUR_DIGITS[i / 10] >>> 8) | ((i % 10) << 24);
+        }
         POWERS[0] = 1;
         for (int i = 1; i < POWERS.length; i++) {
             POWERS[i] = POWERS[i - 1] * 10;
@@ -74,13 +78,9 @@ public final class Digits {
         return spread(value) | ZEROS;
     }
 
-    /** A byte for each digit. Each step halves all lanes at once, dividing by multiplication. */
+    /** A byte for each of the eight digits of a number below 10^8, the first in the lowest byte. */
     static long spread(int value) {
-        long upper = (value * 109_951_163L) >>> 40;
-        long fours = upper | ((value - upper * 10_000) << 32);
-        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
-        long twos = hundreds | ((fours - hundreds * 100) << 16);
-        long tens = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
-        return tens | ((twos - tens * 10) << 8);
+        int upper = (int) ((value * 109_951_163L) >>> 40);
+        return FOUR_DIGITS[upper] | ((long) FOUR_DIGITS[value - upper * 10_000] << 32);
     }
 }

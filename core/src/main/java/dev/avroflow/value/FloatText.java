@@ -17,7 +17,8 @@ public final class FloatText {
     /** Plain from 0.001 up to 10^7, as Java prints, and with its two digits for the least value. */
     public static final FloatText JAVA = new FloatText(-3, 7);
 
-    private static final int LEAST_POWER = -292;
+    private static final long UNDECIDED = -1;
+ private static final int LEAST_POWER = -292;
     private static final int MOST_POWER = 326;
 
     /** The leading 128 bits of a power of ten, rounded up. */
@@ -87,7 +88,6 @@ public final class FloatText {
         out.setLength(at + 5 - trailingZeros);
     }
 
-    @SuppressWarnings("ShortCircuitBoolean") // These outcomes are as good as random, so branches would be mispredicted.
     private void writeShortest(Bytes out, boolean negative, long fraction, int exponent, int fractionBits, int bias) {
         long significand = exponent == 0 ? fraction : fraction | (1L << fractionBits);
         int binary = Math.max(exponent, 1) - bias;
@@ -96,73 +96,102 @@ public final class FloatText {
         int decimal = (binary * 1_262_611 - (closerBelow ? 524_031 : 0)) >> 22;
         int shift = binary + ((-decimal * 1_741_647) >> 19) + 1;
         Power power = power(-decimal);
+        long digits = fraction == 0 || exponent == 0 ? UNDECIDED : estimate(power, significand, shift);
+        layOut(out, negative, digits == UNDECIDED ? decide(power, significand, shift, closerBelow) : digits, decimal);
+    }
 
-        // The value and the bounds of what rounds to it, in quarters of the last decimal digit.
+    /** The digits from one product, with 59 bits after the point, unless a choice is too close to call from those. */
+    private static long estimate(Power power, long significand, int shift) {
+        long value = significand << shift;
+        long low = power.high() * value;
+        long carried = multiplyHigh(power.low(), value);
+        long whole = multiplyHigh(power.high(), value) + carry(low, carried);
+        long fraction = (low + carried) >>> 5;
+        long lastDigit = whole % 10;
+        long aboveTens = (lastDigit << 59) | fraction;
+        long reach = power.high() >>> (6 - shift);
+        // Each is negative where that choice is right: the tens below, the tens above, or rounding the last digit up.
+        long down = aboveTens - reach;
+        long up = (10L << 59) - aboveTens - reach;
+        long nearerUp = (1L << 58) - fraction;
+        if ((down + 4) >>> 3 == 0 || (up + 4) >>> 3 == 0 || (nearerUp + 4) >>> 3 == 0) {
+            return UNDECIDED;
+        }
+        long useTens = (down | up) >> 63;
+        return whole + ((nearerUp >>> 63) & ~useTens) + (((10 & (up >> 63)) - lastDigit) & useTens);
+    }
+
+    /** The digits, from the value and the bounds of what rounds to it, in quarters of the last digit. */
+    private static long decide(Power power, long significand, int shift, boolean closerBelow) {
         long odd = significand & 1;
         long middle = scale(power, (4 * significand) << shift);
         long lower = scale(power, (4 * significand - (closerBelow ? 1 : 2)) << shift) + odd;
         long upper = scale(power, (4 * significand + 2) << shift) - odd;
-
         long digits = middle >> 2;
-        long shorter = digits / 10;
-        boolean shorterDownFits = lower <= 40 * shorter;
-        boolean shorterUpFits = 40 * shorter + 40 <= upper;
-        boolean useShorter = (digits >= 10) & (shorterDownFits != shorterUpFits);
-        boolean downFits = lower <= 4 * digits;
-        boolean upFits = 4 * digits + 4 <= upper;
+        long tens = digits / 10 * 10;
+        boolean tensAboveFit = 4 * tens + 40 <= upper;
+        if (digits >= 10 && (lower <= 4 * tens) != tensAboveFit) {
+            return tensAboveFit ? tens + 10 : tens;
+        }
         boolean nearerUp = middle + (digits & 1) > 4 * digits + 2;
-        long full = digits + ((upFits & (!downFits | nearerUp)) ? 1 : 0);
-        long tens = 10 * (shorter + (shorterUpFits ? 1 : 0));
-        layOut(out, negative, useShorter ? tens : full, decimal);
+        return 4 * digits + 4 <= upper && (lower > 4 * digits || nearerUp) ? digits + 1 : digits;
     }
 
     private void layOut(Bytes out, boolean negative, long digits, int exponent) {
+        // As 17 digits: the first, and two words of eight.
+        int count = Digits.count(digits);
+        long padded = digits * Digits.powerOfTen(17 - count);
+        long upper = padded / 100_000_000;
+        long first = upper / 100_000_000;
+        long middle = Digits.spread((int) (upper - first * 100_000_000));
+        long last = Digits.spread((int) (padded - upper * 100_000_000));
+        int zeros = last != 0 ? Long.numberOfLeadingZeros(last) >>> 3 : 8 + (Long.numberOfLeadingZeros(middle) >>> 3);
+        middle |= Words.repeat('0');
+        last |= Words.repeat('0');
+
         byte[] into = out.reserve(48);
         int at = out.length();
         into[at] = '-';
         at += negative ? 1 : 0;
-        int count = Digits.count(digits);
         int whole = count + exponent;
         boolean plain = whole > leastPlain && whole <= mostPlain;
-        if (plain && whole <= 0) {
+        int before = plain ? whole : 1;
+        if (before <= 0) {
             Words.putLong(into, at, Words.repeat('0'));
             into[at + 1] = '.';
-            out.setLength(trimZeros(into, Digits.putPadded(into, at + 2 - whole, digits, count)));
-            return;
+            at += 2 - before;
         }
-        int before = plain ? whole : 1;
-        int end = Digits.putPadded(into, at, digits, count);
-        while (end <= at + before) {
-            into[end++] = '0';
+        into[at] = (byte) ('0' + first);
+        Words.putLong(into, at + 1, middle);
+        if (before > 0 && before <= 8) {
+            into[at + before] = '.';
+            Words.putLong(into, at + before + 1, middle >>> (8 * before - 8));
+            Words.putLong(into, at + 10, last);
+        } else {
+            Words.putLong(into, at + 9, last);
+            if (before > 0) {
+                Words.putLong(into, at + 17, Words.repeat('0'));
+                System.arraycopy(into, at + before, into, at + before + 1, 8);
+                into[at + before] = '.';
+            }
         }
-        // Makes room for the point by moving the digits after it, of which there are at most 17.
-        int point = at + before;
-        into[point + 17] = into[point + 16];
-        Words.putLong(into, point + 9, Words.getLong(into, point + 8));
-        Words.putLong(into, point + 1, Words.getLong(into, point));
-        into[point] = '.';
-        out.setLength(trimZeros(into, end + 1));
+        out.setLength(at + (before <= 0 ? 17 - zeros : 1 + Math.max(17 - zeros, before + 1)));
         if (!plain) {
             Digits.write(out.put('E'), whole - 1);
         }
-    }
-
-    private static int trimZeros(byte[] text, int end) {
-        int kept = end;
-        while (text[kept - 1] == '0' && text[kept - 2] != '.') {
-            kept--;
-        }
-        return kept;
     }
 
     /** The top 64 bits of a 192-bit product, made odd if any lower bit is set. */
     private static long scale(Power power, long value) {
         long carried = multiplyHigh(power.low(), value);
         long low = power.high() * value;
-        long middle = low + carried;
-        long overflow = ((low & carried) | ((low | carried) & ~middle)) >>> 63;
-        long rest = middle >>> 1;
-        return (multiplyHigh(power.high(), value) + overflow) | (-rest >>> 63);
+        long rest = (low + carried) >>> 1;
+        return (multiplyHigh(power.high(), value) + carry(low, carried)) | (rest == 0 ? 0 : 1);
+    }
+
+    /** 1 if the unsigned sum overflows. */
+    private static long carry(long a, long b) {
+        return ((a & b) | ((a | b) & ~(a + b))) >>> 63;
     }
 
     private static long multiplyHigh(long unsigned, long positive) {

@@ -36,15 +36,15 @@ public final class ScalarText {
             case DATE -> (out, vector, row) -> TimeText.writeDate(out, ((LongVector) vector).get(row));
             case TIME ->
                 (out, vector, row) -> TimeText.writeTime(
-                        out, Times.checkTimeOfDay(type, ((LongVector) vector).get(row)), type.unitsPerSecond());
+                        out, Times.checkTimeOfDay(type, ((LongVector) vector).get(row)), type.scale());
             case TIMESTAMP ->
                 (out, vector, row) -> {
-                    TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.unitsPerSecond());
+                    TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.scale());
                     out.put('Z');
                 };
             case LOCAL_TIMESTAMP ->
                 (out, vector, row) ->
-                        TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.unitsPerSecond());
+                        TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.scale());
             case NULL -> (out, vector, row) -> {};
             case RECORD, ARRAY, MAP, UNION -> throw new IllegalArgumentException("Not a scalar: " + type);
         };

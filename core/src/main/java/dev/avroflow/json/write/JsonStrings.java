@@ -9,7 +9,7 @@ import java.util.HexFormat;
 
 /** Writes JSON strings from UTF-8, a word at a time. */
 public final class JsonStrings {
-    private static final long QUOTES = Words.repeat('"');
+    
     private static final long BACKSLASHES = Words.repeat('\\');
 
     private JsonStrings() {}
@@ -36,26 +36,28 @@ public final class JsonStrings {
         int at = out.length();
         into[at++] = '"';
         int done = 0;
-        while (true) {
-            long word = Words.getLong(text, start + done);
-            Words.putLong(into, at + done, word);
-            int plain = Words.firstFlagged(special(word));
+        int plain;
+        do {
+            // Two words at a time: most text then takes one turn, which leaves no branch to mispredict.
+            long first = Words.getLong(text, start + done);
+            long second = Words.getLong(text, start + done + 8);
+            Words.putLong(into, at + done, first);
+            Words.putLong(into, at + done + 8, second);
+            plain = Words.firstFlagged(special(first), special(second));
             done += plain;
-            if (done >= length) {
-                into[at + length] = '"';
-                out.setLength(at + length + 1);
-                return;
-            }
-            if (plain < 8) {
-                out.setLength(at + done);
-                writeEscaped(out, text, start + done, start + length);
-                return;
-            }
+        } while (done < length && plain == 16);
+        if (done < length) {
+            out.setLength(at + done);
+            writeEscaped(out, text, start + done, start + length);
+        } else {
+            into[at + length] = '"';
+            out.setLength(at + length + 1);
         }
     }
 
+    /** Flipping one bit moves the quote to just after the control characters, so that one test finds both. */
     private static long special(long word) {
-        return Words.flagBelow(word, ' ') | Words.flagEqual(word, QUOTES) | Words.flagEqual(word, BACKSLASHES);
+        return Words.flagBelow(word ^ Words.repeat('"' ^ ' '), ' ' + 1) | Words.flagEqual(word, BACKSLASHES);
     }
 
     private static void writeEscaped(Bytes out, byte[] text, int start, int end) {

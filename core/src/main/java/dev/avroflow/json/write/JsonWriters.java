@@ -7,6 +7,7 @@ import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.ListVector;
 import dev.avroflow.batch.Literal;
 import dev.avroflow.batch.RecordPlans;
+import dev.avroflow.batch.TextRow;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.error.ValueException;
@@ -15,13 +16,17 @@ import dev.avroflow.schema.Names;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.FloatText;
 import dev.avroflow.value.ScalarText;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.avro.Schema;
 
 /** Plans the tree of actions that writes a schema's vectors as compact JSON. They may be shared between threads. */
 public final class JsonWriters {
     private static final ValueAction<Bytes> NULL = Literal.of("null").alone();
 
-    private final boolean tagged;
+    private static final char NOTHING = 0;
+
+ private final boolean tagged;
     private final RecordPlans<Bytes> records = new RecordPlans<>();
 
     private JsonWriters(boolean tagged) {
@@ -38,27 +43,41 @@ public final class JsonWriters {
         return new JsonWriters(true).plan(schema);
     }
 
-    private ValueAction<Bytes> plan(Schema schema) {
-        return Branches.dispatch(ValueType.of(schema), NULL, branch -> {
-            ValueAction<Bytes> value = planValue(ValueType.of(branch));
-            return tagged && schema.isUnion()
-                    ? Literal.of("}")
-                            .after(Literal.of("{" + JsonStrings.quote(branch.getFullName()) + ":")
-                                    .before(value))
-                    : value;
-        });
+    /** A value's text between a fixed opening and closing, which a record joins with its key. */
+    private record Wrapped(String opening, ValueAction<Bytes> action, char closing) {
+        ValueAction<Bytes> whole() {
+            if (closing == NOTHING) {
+                return action;
+            }
+            Literal before = Literal.of(opening);
+            return (out, vector, row) -> {
+                before.writeTo(out);
+                action.run(out, vector, row);
+                out.put(closing);
+            };
+        }
     }
 
-    private ValueAction<Bytes> planValue(ValueType type) {
-        Schema schema = type.value();
-        if (!tagged
-                && !type.kind().isNested()
-                && !type.kind().isText()
-                && !type.kind().isFloating()
-                && type.kind() != Kind.ENUM) {
-            ValueAction<Bytes> text = ScalarText.writer(type);
-            return type.kind().isNumber() || type.kind() == Kind.BOOLEAN ? text : quoted(text);
+    private ValueAction<Bytes> plan(Schema schema) {
+        return Branches.dispatch(ValueType.of(schema), NULL, branch -> wrapped(schema, branch).whole());
+    }
+
+    private Wrapped wrapped(Schema declared, Schema branch) {
+        ValueType type = ValueType.of(branch);
+        Kind kind = type.kind();
+        if (tagged && declared.isUnion()) {
+            return new Wrapped("{" + JsonStrings.quote(branch.getFullName()) + ":", byStorage(type), '}');
         }
+        if (tagged || kind.isNested() || kind.isText() || kind.isFloating() || kind == Kind.ENUM) {
+            return new Wrapped("", byStorage(type), NOTHING);
+        }
+        boolean bare = kind.isNumber() || kind == Kind.BOOLEAN;
+        return new Wrapped(bare ? "" : "\"", ScalarText.writer(type), bare ? NOTHING : '"');
+    }
+
+    /** Writes a value by its Avro type, whatever its logical type. */
+    private ValueAction<Bytes> byStorage(ValueType type) {
+        Schema schema = type.value();
         return switch (schema.getType()) {
             case BOOLEAN, INT, LONG -> ScalarText.writer(ValueType.of(Schema.create(schema.getType())));
             case FLOAT, DOUBLE ->
@@ -72,13 +91,6 @@ public final class JsonWriters {
             case ARRAY -> array(plan(type.element()));
             case MAP -> map(plan(type.element()));
             case NULL, UNION -> plan(schema);
-        };
-    }
-
-    private static ValueAction<Bytes> quoted(ValueAction<Bytes> text) {
-        return (out, vector, row) -> {
-            text.run(out.put('"'), vector, row);
-            out.put('"');
         };
     }
 
@@ -96,14 +108,16 @@ public final class JsonWriters {
     }
 
     private ValueAction<Bytes> record(Schema schema) {
-        FieldActions<Bytes> fields = new FieldActions<>();
+        List<TextRow.Cell> cells = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {
-            String key = JsonStrings.quote(tagged ? field.name() : Names.external(field));
-            fields.add(
-                    field,
-                    Literal.of((field.pos() == 0 ? "{" : ",") + key + ":").before(plan(field.schema())));
+            String key = (field.pos() == 0 ? "{" : ",") + JsonStrings.quote(tagged ? field.name() : Names.external(field)) + ":";
+            ValueType type = ValueType.of(field.schema());
+            Wrapped value = type.kind() == Kind.UNION || type.kind() == Kind.NULL
+                    ? new Wrapped("", plan(field.schema()), NOTHING)
+                    : wrapped(field.schema(), type.value());
+            cells.add(new TextRow.Cell(field, Literal.of(key + "null"), Literal.of(key + value.opening()), value.closing(), value.action()));
         }
-        return Literal.of(schema.getFields().isEmpty() ? "{}" : "}").after(fields.build());
+        return new TextRow(cells, Literal.of(cells.isEmpty() ? "{}" : "}"));
     }
 
     private static ValueAction<Bytes> array(ValueAction<Bytes> item) {
