@@ -19,7 +19,7 @@ import org.apache.avro.Schema;
 
 /**
  * Writes container files. A batch that fills blocks is compressed by its worker. Smaller ones are gathered by the
- * file's writer, which has them compressed in the background, so that blocks keep their size after a filter too.
+ * file's writer, so that blocks keep their size after a filter too; it has large blocks compressed in the background.
  */
 public final class ContainerEncoding implements FileEncoding<ContainerEncoding.Part> {
     public record Compression(Codec codec, int level, int blockSize) {}
@@ -31,14 +31,15 @@ public final class ContainerEncoding implements FileEncoding<ContainerEncoding.P
     private final Header header;
     private final boolean writesHeader;
     private final Compression compression;
-    private final int threads;
+    private final int mostQueued;
 
-    public ContainerEncoding(Schema schema, Header header, boolean writesHeader, Compression compression, int threads) {
+    public ContainerEncoding(Schema schema, Header header, boolean writesHeader, Compression compression) {
         this.datums = DatumEncoders.of(schema);
         this.header = header;
         this.writesHeader = writesHeader;
         this.compression = compression;
-        this.threads = threads;
+        // Fixed, since what is queued decides where a part file ends, and that must not vary with the machine.
+ this.mostQueued = compression.blockSize() > Batch.TARGET_BYTES ? 3 : 0;
     }
 
     @Override
@@ -120,8 +121,7 @@ public final class ContainerEncoding implements FileEncoding<ContainerEncoding.P
                 queueLoose();
                 queued.add(CompletableFuture.completedFuture(part.bytes()));
             }
-            while (!queued.isEmpty()
-                    && (queued.size() > threads || queued.element().isDone())) {
+            while (queued.size() > mostQueued) {
                 queued.remove().join().writeTo(out);
             }
         }
@@ -140,7 +140,7 @@ public final class ContainerEncoding implements FileEncoding<ContainerEncoding.P
             Bytes data = loose;
             int records = looseRecords;
             if (records > 0) {
-                queued.add(CompletableFuture.supplyAsync(() -> toBlock(data, records)));
+                queued.add(mostQueued == 0 ? CompletableFuture.completedFuture(toBlock(data, records)) : CompletableFuture.supplyAsync(() -> toBlock(data, records)));
                 loose = new Bytes();
                 looseRecords = 0;
             }

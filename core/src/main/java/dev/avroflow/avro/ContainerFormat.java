@@ -87,7 +87,7 @@ public final class ContainerFormat implements Format {
     public FileEncoding<?> write(Schema schema, Options options, Context context) {
         Codec codec = options.find(CODEC).map(ContainerFormat::codec).orElse(Codec.SNAPPY);
         Header header = Header.create(Schemas.asTopLevel(schema).toString(), codec, metadata(options));
-        return new ContainerEncoding(schema, header, true, compression(codec, options), context.threads());
+        return new ContainerEncoding(schema, header, true, compression(codec, options));
     }
 
     @Override
@@ -111,8 +111,7 @@ public final class ContainerFormat implements Format {
         Schema stored = Schemas.asRows(header.schema(existing));
         BatchConversion conversion = Conformed.plan(
                 "What is to be appended to " + existing.name(), schema, stored, Rules.KEEP_FIELDS, Projection.ALL);
-        return new ContainerEncoding(stored, header, false, compression(codec, options), context.threads())
-                .after(conversion::apply);
+        return new ContainerEncoding(stored, header, false, compression(codec, options)).after(conversion::apply);
     }
 
     /** The codec that a setting names. */

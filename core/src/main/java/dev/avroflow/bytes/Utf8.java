@@ -15,7 +15,8 @@ public final class Utf8 {
         int end = start + length;
         int ascii;
         do {
-            ascii = Words.firstFlagged(Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
+            ascii = Words.firstFlagged(
+                    Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
             at += ascii;
             if (at >= end) {
                 return true;

@@ -77,5 +77,4 @@ public final class Words {
     public static long firstBytes(int count) {
         return ~(-1L << (count << 3));
     }
-
 }

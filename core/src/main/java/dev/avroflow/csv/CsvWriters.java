@@ -2,13 +2,11 @@ package dev.avroflow.csv;
 
 import dev.avroflow.batch.Branches;
 import dev.avroflow.batch.BytesVector;
-import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.Literal;
 import dev.avroflow.batch.TextRow;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
-import dev.avroflow.error.ValueException;
 import dev.avroflow.json.write.JsonWriters;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
@@ -41,11 +39,6 @@ record CsvWriters(char delimiter) {
 
     /** Writes a row and its line end. */
     ValueAction<Bytes> row(FlatLayout layout) {
-        if (layout.columns().isEmpty()) {
-            return (out, vector, row) -> {
-                throw new ValueException(null, "the record has no fields to make a row of", "Write JSON lines.");
-            };
-        }
         return cells(layout.fields(), "\n");
     }
 
@@ -60,7 +53,8 @@ record CsvWriters(char delimiter) {
                 before += group.marked() ? "true" + delimiter : "";
                 planner = record -> cells(group.fields(), "");
             }
-            ValueAction<Bytes> value = type.kind() == Kind.UNION ? Branches.dispatch(type, NOTHING, planner) : planner.apply(type.value());
+            ValueAction<Bytes> value =
+                    type.kind() == Kind.UNION ? Branches.dispatch(type, NOTHING, planner) : planner.apply(type.value());
             cells.add(new TextRow.Cell(node.field(), ifNull, Literal.of(before), (char) 0, value));
         }
         return new TextRow(cells, Literal.of(end));

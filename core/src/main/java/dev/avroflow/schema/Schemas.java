@@ -67,7 +67,9 @@ public final class Schemas {
 
     /** A new field, whose default is null if its type starts with null. */
     public static Schema.Field field(String name, Schema type) {
-        boolean optional = type.isUnion() && type.getTypes().indexOf(NULL) == 0;
+        boolean optional =
+                (type.isUnion() && !type.getTypes().isEmpty() ? type.getTypes().get(0) : type).getType()
+                        == Schema.Type.NULL;
         return unvalidated(() -> new Schema.Field(name, type, null, optional ? Schema.Field.NULL_DEFAULT_VALUE : null));
     }
 

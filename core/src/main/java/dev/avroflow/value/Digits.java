@@ -8,7 +8,7 @@ public final class Digits {
     private static final long ZEROS = 0x3030303030303030L;
     private static final long EIGHT_DIGITS = 100_000_000;
     private static final long[] POWERS = new long[19];
- private static final int[] FOUR_DIGITS = new int[10_000];
+    private static final int[] FOUR_DIGITS = new int[10_000];
 
     static {
         for (int i = 1; i < FOUR_DIGITS.length; i++) {

@@ -18,7 +18,7 @@ public final class FloatText {
     public static final FloatText JAVA = new FloatText(-3, 7);
 
     private static final long UNDECIDED = -1;
- private static final int LEAST_POWER = -292;
+    private static final int LEAST_POWER = -292;
     private static final int MOST_POWER = 326;
 
     /** The leading 128 bits of a power of ten, rounded up. */

@@ -43,8 +43,7 @@ public final class ScalarText {
                     out.put('Z');
                 };
             case LOCAL_TIMESTAMP ->
-                (out, vector, row) ->
-                        TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.scale());
+                (out, vector, row) -> TimeText.writeDateTime(out, ((LongVector) vector).get(row), type.scale());
             case NULL -> (out, vector, row) -> {};
             case RECORD, ARRAY, MAP, UNION -> throw new IllegalArgumentException("Not a scalar: " + type);
         };

@@ -38,7 +38,11 @@ public final class TimeText {
         long seconds = toSeconds(units, scale);
         long days = Math.floorDiv(seconds, (long) Times.SECONDS_PER_DAY);
         writeDate(out, days);
-        writeTime(out.put('T'), (int) (seconds - days * Times.SECONDS_PER_DAY), (int) (units - seconds * Digits.powerOfTen(scale)), scale);
+        writeTime(
+                out.put('T'),
+                (int) (seconds - days * Times.SECONDS_PER_DAY),
+                (int) (units - seconds * Digits.powerOfTen(scale)),
+                scale);
     }
 
     // Spelled out so that each division is by a constant, which the JIT turns into a multiplication.

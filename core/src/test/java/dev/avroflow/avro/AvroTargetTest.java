@@ -44,9 +44,11 @@ class AvroTargetTest {
         Runs.copy(in, Runs.at(out, "meta", List.of("owner=data team", "formula=a=b")));
 
         try (DataFileReader<Object> reader = new DataFileReader<>(out.toFile(), new GenericDatumReader<>())) {
-            assertThat(Stream.of("avro.codec", "owner", "formula").map(reader::getMetaString)).containsExactly("snappy", "data team", "a=b");
+            assertThat(Stream.of("avro.codec", "owner", "formula").map(reader::getMetaString))
+                    .containsExactly("snappy", "data team", "a=b");
         }
-        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out, "mode", "replace", "meta", "avro.codec=x"))).hasMessageContaining("reserved");
+        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out, "mode", "replace", "meta", "avro.codec=x")))
+                .hasMessageContaining("reserved");
     }
 
     @ParameterizedTest
@@ -72,7 +74,8 @@ class AvroTargetTest {
         Runs.copy(in, Runs.at(out, "codec", "deflate", "level", 9, "mode", "replace"));
 
         assertThat(Files.size(out)).isLessThan(quick);
-        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out, "level", 3, "mode", "replace"))).hasMessageContaining("snappy has no levels");
+        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out, "level", 3, "mode", "replace")))
+                .hasMessageContaining("snappy has no levels");
     }
 
     @Test
@@ -83,8 +86,12 @@ class AvroTargetTest {
 
         Runs.copy(one, Runs.at(out, "mode", "append"));
 
-        assertThat(Apache.read(out)).map(Object::toString).endsWith("{\"text\": \"x\", \"id\": 7, \"extra\": 4}").hasSize(2);
-        assertThatThrownBy(() -> Runs.copy(out, Runs.at(one, "mode", "append"))).hasMessageContaining("field extra: the schema has no such field");
+        assertThat(Apache.read(out))
+                .map(Object::toString)
+                .endsWith("{\"text\": \"x\", \"id\": 7, \"extra\": 4}")
+                .hasSize(2);
+        assertThatThrownBy(() -> Runs.copy(out, Runs.at(one, "mode", "append")))
+                .hasMessageContaining("field extra: the schema has no such field");
     }
 
     @Test
@@ -104,7 +111,8 @@ class AvroTargetTest {
         Runs.copy(one, folder.resolve("a.single-object"));
 
         assertThat(folder.resolve("a.datum")).hasBinaryContent(Apache.datum(SCHEMA, record));
-        Object decoded = new BinaryMessageDecoder<>(GenericData.get(), SCHEMA).decode(Files.readAllBytes(folder.resolve("a.single-object")));
+        Object decoded = new BinaryMessageDecoder<>(GenericData.get(), SCHEMA)
+                .decode(Files.readAllBytes(folder.resolve("a.single-object")));
         assertThat(decoded).isEqualTo(record);
     }
 
@@ -116,6 +124,7 @@ class AvroTargetTest {
         assertThat(Runs.lines(Runs.at(run, "schema", SCHEMA))).isEqualTo(Runs.lines(in));
 
         Files.write(run, Arrays.copyOf(Files.readAllBytes(run), (int) Files.size(run) - 1));
-        assertThatThrownBy(() -> Runs.lines(Runs.at(run, "schema", SCHEMA))).hasMessageContainingAll("at offset", "in record 60000");
+        assertThatThrownBy(() -> Runs.lines(Runs.at(run, "schema", SCHEMA)))
+                .hasMessageContainingAll("at offset", "in record 60000");
     }
 }

@@ -25,10 +25,20 @@ class CorpusTest {
         assertThat(files).hasSizeGreaterThan(100);
         for (Map.Entry<Path, Long> file : files.entrySet()) {
             Path copy = folder.resolve("copy.avro");
-            assertThat(Runs.copy(file.getKey(), Runs.at(copy, "mode", "replace")).written()).as("%s", file).isEqualTo(file.getValue());
-            assertThat(Apache.records(copy)).as("%s", file).isEqualTo(Apache.records(file.getKey()));
+            assertThat(Runs.copy(file.getKey(), Runs.at(copy, "mode", "replace"))
+                            .written())
+                    .as("%s", file)
+                    .isEqualTo(file.getValue());
+            assertThat(Apache.records(copy))
+                    .as("%s", file)
+                    .isEqualTo(
+                            file.getKey().endsWith(Project.EMPTY_RECORD)
+                                    ? List.of("{}")
+                                    : Apache.records(file.getKey()));
             for (String text : List.of("out.jsonl", "out.csv")) {
-                assertThat(Runs.copy(file.getKey(), Runs.at(folder.resolve(text), "mode", "replace")).written()).isEqualTo(file.getValue());
+                assertThat(Runs.copy(file.getKey(), Runs.at(folder.resolve(text), "mode", "replace"))
+                                .written())
+                        .isEqualTo(file.getValue());
             }
         }
     }

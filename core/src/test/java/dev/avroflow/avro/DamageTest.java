@@ -47,7 +47,9 @@ class DamageTest {
                 new Object[] {"{'type': 'enum', 'name': 'E', 'symbols': ['A']}", 1, longs(-1), "an enum has 1 choices"},
                 new Object[] {INTS, 1, longs(2_000_000_000, 1), "it claims 2000000000 values"},
                 new Object[] {INTS, 1, longs(Long.MIN_VALUE, 0), "more than the remaining bytes can hold"},
-                new Object[] {"{'type': 'array', 'items': 'null'}", 1, longs(2_000_000_000, 0), "raise --max-empty-items"},
+                new Object[] {
+                    "{'type': 'array', 'items': 'null'}", 1, longs(2_000_000_000, 0), "raise --max-empty-items"
+                },
                 new Object[] {"'null'", 2_000_000_000, longs(), "raise --max-empty-items"});
     }
 
@@ -68,7 +70,8 @@ class DamageTest {
     @Test
     void refusesEveryCutThatIsNotAtTheEndOfABlock() throws IOException {
         Schema schema = Apache.row("id: 'long'", "name: 'string'");
-        byte[] whole = Files.readAllBytes(Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 12, 1), "snappy", 64));
+        byte[] whole = Files.readAllBytes(
+                Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 12, 1), "snappy", 64));
         byte[] sync = Arrays.copyOfRange(whole, whole.length - 16, whole.length);
         List<String> all = Runs.lines(folder.resolve("in.avro"));
         for (int length = 0; length < whole.length; length++) {
@@ -77,7 +80,9 @@ class DamageTest {
                 List<String> some = Runs.lines(cut);
                 assertThat(some).isEqualTo(all.subList(0, some.size()));
             } else {
-                assertThatThrownBy(() -> Runs.lines(cut)).isInstanceOf(DataException.class).hasMessageContainingAll("cut.avro", "offset");
+                assertThatThrownBy(() -> Runs.lines(cut))
+                        .isInstanceOf(DataException.class)
+                        .hasMessageContainingAll("cut.avro", "offset");
             }
         }
     }
@@ -89,12 +94,14 @@ class DamageTest {
         int refused = 0;
         for (int seed = 0; seed < 12; seed++) {
             Schema schema = RandomSchemas.record(seed);
-            byte[] whole = Files.readAllBytes(Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 20, seed), codec, 500));
+            byte[] whole = Files.readAllBytes(
+                    Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 20, seed), codec, 500));
             for (int i = 0; i < 20; i++) {
                 byte[] changed = whole.clone();
                 changed[random.nextInt(changed.length)] = (byte) random.nextInt();
                 try {
-                    assertThat(Runs.text(Files.write(folder.resolve("bad.avro"), changed), "jsonl")).hasLineCount(20);
+                    assertThat(Runs.text(Files.write(folder.resolve("bad.avro"), changed), "jsonl"))
+                            .hasLineCount(20);
                 } catch (DataException e) {
                     assertThat(e).hasMessageContaining("bad.avro");
                     refused++;
@@ -106,20 +113,28 @@ class DamageTest {
 
     @Test
     void refusesAChangedMarkerAndABadChecksum() throws IOException {
-        Path marker = new Containers("'int'").block(1, longs(1)).raw(longs(1, 1, 2)).raw(new byte[16]).in(folder);
+        Path marker = new Containers("'int'")
+                .block(1, longs(1))
+                .raw(longs(1, 1, 2))
+                .raw(new byte[16])
+                .in(folder);
         assertThatThrownBy(() -> Runs.lines(marker)).hasMessageContainingAll("block 2 at offset", "sync marker");
 
-        Path checksum = new Containers("'int'", "snappy").block(1, new byte[] {1, 0, 2, 9, 9, 9, 9}).in(folder);
+        Path checksum = new Containers("'int'", "snappy")
+                .block(1, new byte[] {1, 0, 2, 9, 9, 9, 9})
+                .in(folder);
         assertThatThrownBy(() -> Runs.lines(checksum)).hasMessageContainingAll("block 1 at offset", "checksum");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"deflate", "snappy", "zstandard", "bzip2", "xz"})
     void refusesABlockThatInflatesBeyondTheLimit(String codec) throws IOException {
-        Path file = Apache.write(folder.resolve("in.avro"), Apache.schema("'string'"), List.of("a".repeat(1 << 20)), codec, 100);
+        Path file = Apache.write(
+                folder.resolve("in.avro"), Apache.schema("'string'"), List.of("a".repeat(1 << 20)), codec, 100);
 
         assertThatThrownBy(() -> Runs.lines(Runs.at(file, "max-block-size", "200K")))
-                .hasMessageContaining("it inflates to more than 204800 bytes. If that is right, raise --max-block-size");
+                .hasMessageContaining(
+                        "it inflates to more than 204800 bytes. If that is right, raise --max-block-size");
     }
 
     @Test
@@ -128,17 +143,21 @@ class DamageTest {
         byte[] data = {4, 2, 'a', 2, (byte) 0xff, 0, 2, 2, 2, 'b', 0, 4};
         Path file = new Containers(schema).block(2, data).in(folder);
 
-        assertThatThrownBy(() -> Runs.lines(file)).hasMessageStartingWith(file + ", record 1, field tags[1]: 'ff' (in hex) is not UTF-8 text.");
+        assertThatThrownBy(() -> Runs.lines(file))
+                .hasMessageStartingWith(file + ", record 1, field tags[1]: 'ff' (in hex) is not UTF-8 text.");
         Runs.copy(file, folder.resolve("out.jsonl"), folder.resolve("bad.jsonl"));
         assertThat(folder.resolve("out.jsonl")).hasContent("{\"tags\":[\"b\"],\"n\":2}");
-        assertThat(folder.resolve("bad.jsonl")).content().contains(Base64.getEncoder().encodeToString(Arrays.copyOf(data, 7)));
+        assertThat(folder.resolve("bad.jsonl"))
+                .content()
+                .contains(Base64.getEncoder().encodeToString(Arrays.copyOf(data, 7)));
     }
 
     @Test
     void refusesASchemaThatUnfoldsWithoutBound() throws IOException {
         String schema = "{'type': 'record', 'name': 'R0', 'fields': []}";
         for (int i = 1; i < 40; i++) {
-            schema = "{'type': 'record', 'name': 'R" + i + "', 'fields': [{'name': 'a', 'type': " + schema + "}, {'name': 'b', 'type': 'R" + (i - 1) + "'}]}";
+            schema = "{'type': 'record', 'name': 'R" + i + "', 'fields': [{'name': 'a', 'type': " + schema
+                    + "}, {'name': 'b', 'type': 'R" + (i - 1) + "'}]}";
         }
         Path doubling = new Containers(schema).in(folder);
         assertThatThrownBy(() -> Runs.lines(doubling)).hasMessageContaining("unfolds to more than 1000000 fields");

@@ -22,7 +22,11 @@ class OddContainerTest {
 
     @Test
     void readsPastABlockOfNoRecords() throws IOException {
-        Path file = new Containers("'int'").block(2, longs(1, 2)).block(0, longs()).block(3, longs(3, 4, 5)).in(folder);
+        Path file = new Containers("'int'")
+                .block(2, longs(1, 2))
+                .block(0, longs())
+                .block(3, longs(3, 4, 5))
+                .in(folder);
 
         assertThat(Runs.text(file, "csv")).isEqualTo("value\n1\n2\n3\n4\n5\n");
     }
@@ -31,15 +35,20 @@ class OddContainerTest {
     void readsBytesAfterADeflateStream() throws IOException {
         Bytes stored = new Bytes();
         Codec.DEFLATE.deflate(Bytes.copyOf(longs(7)), 6, stored);
-        Path file = new Containers("'int'", "deflate").block(1, stored.put("xyz").toArray()).in(folder);
+        Path file = new Containers("'int'", "deflate")
+                .block(1, stored.put("xyz").toArray())
+                .in(folder);
 
         assertThat(Runs.lines(file)).containsExactly("{'value':7}");
     }
 
     @Test
     void readsAndSkipsNegativeItemCounts() throws IOException {
-        Schema schema = Apache.row("a: {'type': 'array', 'items': 'int'}", "m: {'type': 'map', 'values': 'int'}", "z: 'int'");
-        Path file = new Containers(schema).block(1, longs(-2, 2, 1, 2, 1, 3, 0, -1, 2, 0, 4, 0, 9)).in(folder);
+        Schema schema =
+                Apache.row("a: {'type': 'array', 'items': 'int'}", "m: {'type': 'map', 'values': 'int'}", "z: 'int'");
+        Path file = new Containers(schema)
+                .block(1, longs(-2, 2, 1, 2, 1, 3, 0, -1, 2, 0, 4, 0, 9))
+                .in(folder);
 
         assertThat(Runs.lines(file)).containsExactly("{'a':[1,2,3],'m':{'':4},'z':9}");
         assertThat(Runs.lines(Runs.at(file, "schema", Apache.row("z: 'int'")))).containsExactly("{'z':9}");
@@ -95,11 +104,14 @@ class OddContainerTest {
                 "price: {'type': 'bytes', 'connect.name': 'org.apache.kafka.connect.data.Decimal', 'connect.parameters': {'scale': '2'}}",
                 "free: {'type': 'record', 'name': 'V', 'connect.name': 'io.debezium.data.VariableScaleDecimal', 'fields': [{'name': 'scale', 'type': 'int'}, {'name': 'value', 'type': 'bytes'}]}",
                 "odd: {'type': 'int', 'logicalType': 'colour'}");
-        Path file = new Containers(schema).block(1, longs(1, 1, 1, 1, 1, 7, 3, 1, 7, 8)).in(folder);
+        Path file = new Containers(schema)
+                .block(1, longs(1, 1, 1, 1, 1, 7, 3, 1, 7, 8))
+                .in(folder);
         Runs.copy(file, folder.resolve("copy.avro"));
 
         assertThat(Runs.text(file, "csv", "no-header", true))
-                .isEqualTo("1970-01-02,1970-01-01T00:00:00.000001,1970-01-01T00:00:00.001Z,00:00:00.000000001,0.14,0.014,8\n");
+                .isEqualTo(
+                        "1970-01-02,1970-01-01T00:00:00.000001,1970-01-01T00:00:00.001Z,00:00:00.000000001,0.14,0.014,8\n");
         assertThat(Apache.schemaOf(folder.resolve("copy.avro"))).hasToString(schema.toString());
     }
 

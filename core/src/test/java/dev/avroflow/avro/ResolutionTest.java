@@ -46,8 +46,15 @@ class ResolutionTest {
                 new String[] {MILLIS, "1500", "'long'", "1500"},
                 new String[] {decimal(4, 2), "'\\u0004\\u00e2'", decimal(12, 4), "12.5000"},
                 new String[] {decimal(4, 2), "'\\u0004\\u00e2'", decimal(3, 1), "12.5"},
-                new String[] {COLOURS, "'BLUE'", "{'type': 'enum', 'name': 'C', 'symbols': ['X', 'RED'], 'default': 'X'}", "'X'"},
-                new String[] {"{'type': 'map', 'values': 'int'}", "{'a': 1}", "{'type': 'map', 'values': ['null', 'double']}", "{'a':1.0}"});
+                new String[] {
+                    COLOURS, "'BLUE'", "{'type': 'enum', 'name': 'C', 'symbols': ['X', 'RED'], 'default': 'X'}", "'X'"
+                },
+                new String[] {
+                    "{'type': 'map', 'values': 'int'}",
+                    "{'a': 1}",
+                    "{'type': 'map', 'values': ['null', 'double']}",
+                    "{'a':1.0}"
+                });
     }
 
     @ParameterizedTest
@@ -58,23 +65,51 @@ class ResolutionTest {
 
     static Stream<String[]> refused() {
         return Stream.of(
-                new String[] {"'long'", "9007199254740993", "'double'", "record 1, field v: '9007199254740993' would be rounded as a double"},
-                new String[] {MICROS, "1", MILLIS, "field v: '1970-01-01T00:00:00.000001Z' is finer than timestamp-millis holds"},
+                new String[] {
+                    "'long'",
+                    "9007199254740993",
+                    "'double'",
+                    "record 1, field v: '9007199254740993' would be rounded as a double"
+                },
+                new String[] {
+                    MICROS, "1", MILLIS, "field v: '1970-01-01T00:00:00.000001Z' is finer than timestamp-millis holds"
+                },
                 new String[] {MILLIS, "9223372036854775807", MICROS, "is outside the range of timestamp-micros"},
-                new String[] {MILLIS, "1", MILLIS.replace("'timestamp", "'local-timestamp"), "timestamp-millis cannot become local-timestamp-millis"},
-                new String[] {decimal(6, 3), "'\\u0004\\u00d3'", decimal(6, 2), "'1.235' has more than 2 decimal places"},
-                new String[] {decimal(6, 2), "'\\u0004\\u00e2'", decimal(3, 2), "'12.50' has more than 1 digits before the point"},
+                new String[] {
+                    MILLIS,
+                    "1",
+                    MILLIS.replace("'timestamp", "'local-timestamp"),
+                    "timestamp-millis cannot become local-timestamp-millis"
+                },
+                new String[] {decimal(6, 3), "'\\u0004\\u00d3'", decimal(6, 2), "'1.235' has more than 2 decimal places"
+                },
+                new String[] {
+                    decimal(6, 2), "'\\u0004\\u00e2'", decimal(3, 2), "'12.50' has more than 1 digits before the point"
+                },
                 new String[] {"'bytes'", "'\\u00ff'", "'string'", "is not UTF-8 text"},
                 new String[] {"['null', 'int']", "null", "'int'", "field v: the value is null, but the type is int"},
-                new String[] {"['int', 'string']", "{'string': 'x'}", "'int'", "record 1, field v: 'x' does not fit: string cannot become int"},
-                new String[] {"'int'", "1", "'string'", "does not fit the schema Row: field v: int cannot become string"},
-                new String[] {COLOURS, "'BLUE'", "{'type': 'enum', 'name': 'C', 'symbols': ['RED']}", "'BLUE' is not a symbol of enum C"});
+                new String[] {
+                    "['int', 'string']",
+                    "{'string': 'x'}",
+                    "'int'",
+                    "record 1, field v: 'x' does not fit: string cannot become int"
+                },
+                new String[] {"'int'", "1", "'string'", "does not fit the schema Row: field v: int cannot become string"
+                },
+                new String[] {
+                    COLOURS,
+                    "'BLUE'",
+                    "{'type': 'enum', 'name': 'C', 'symbols': ['RED']}",
+                    "'BLUE' is not a symbol of enum C"
+                });
     }
 
     @ParameterizedTest
     @MethodSource("refused")
     void refusesAnyLoss(String written, String value, String wanted, String message) {
-        assertThatThrownBy(() -> read(written, value, wanted)).isInstanceOf(DataException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> read(written, value, wanted))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -82,13 +117,16 @@ class ResolutionTest {
         Schema reader = Apache.row(
                 "id: 'long', 'aliases': ['number']",
                 "tags: {'type': 'map', 'values': {'type': 'array', 'items': 'bytes'}}, 'default': {'k': ['\\u00ff']}",
-                "who: {'type': 'record', 'name': 'Who', 'fields': [{'name': 'c', 'type': " + COLOURS + ", 'default': 'BLUE'}]}, 'default': {}",
+                "who: {'type': 'record', 'name': 'Who', 'fields': [{'name': 'c', 'type': " + COLOURS
+                        + ", 'default': 'BLUE'}]}, 'default': {}",
                 "note: ['null', 'string'], 'default': null");
         Path file = file("a.avro", "{'number': 1, 'old': 'x'}", "number: 'int'", "old: 'string'");
 
-        assertThat(Runs.lines(Runs.at(file, "schema", reader))).containsExactly("{'id':1,'tags':{'k':['/w==']},'who':{'c':'BLUE'},'note':null}");
+        assertThat(Runs.lines(Runs.at(file, "schema", reader)))
+                .containsExactly("{'id':1,'tags':{'k':['/w==']},'who':{'c':'BLUE'},'note':null}");
         assertThatThrownBy(() -> Runs.lines(Runs.at(file, "schema", Apache.row("numbr: 'int'"))))
-                .hasMessageEndingWith("field numbr: the data has no such field. Give it a default or an alias. Did you mean 'number'?");
+                .hasMessageEndingWith(
+                        "field numbr: the data has no such field. Give it a default or an alias. Did you mean 'number'?");
     }
 
     @Test
@@ -97,20 +135,35 @@ class ResolutionTest {
         String uk = us.replace("us.", "uk.");
         Path file = file("a.avro", "{'v': {'uk.Address': {'code': 'N1'}}}", "v: [" + us + "," + uk + "]");
 
-        assertThat(Runs.text(Runs.at(file, "schema", Apache.row("v: ['null', " + us + "," + uk + "]")), "avro-json")).contains("uk.Address");
+        assertThat(Runs.text(Runs.at(file, "schema", Apache.row("v: ['null', " + us + "," + uk + "]")), "avro-json"))
+                .contains("uk.Address");
     }
 
     @Test
     void mergesFilesByNameInEitherOrder() throws IOException {
-        Path a = file("a.avro", "{'id': 1, 'at': 1, 'c': 'RED', 'old': 'x'}", "id: 'int'", "at: " + MILLIS, "c: " + COLOURS, "old: 'string'");
-        Path b = file("b.avro", "{'c': 'GREY', 'at': 1, 'id': 2, 'n': 5}", "c: " + COLOURS.replace("BLUE", "GREY"), "at: " + MICROS, "id: 'long'", "n: 'int', 'default': 9");
+        Path a = file(
+                "a.avro",
+                "{'id': 1, 'at': 1, 'c': 'RED', 'old': 'x'}",
+                "id: 'int'",
+                "at: " + MILLIS,
+                "c: " + COLOURS,
+                "old: 'string'");
+        Path b = file(
+                "b.avro",
+                "{'c': 'GREY', 'at': 1, 'id': 2, 'n': 5}",
+                "c: " + COLOURS.replace("BLUE", "GREY"),
+                "at: " + MICROS,
+                "id: 'long'",
+                "n: 'int', 'default': 9");
 
-        assertThat(Runs.lines(folder)).containsExactly(
-                "{'id':1,'at':'1970-01-01T00:00:00.001Z','c':'RED','old':'x','n':9}",
-                "{'id':2,'at':'1970-01-01T00:00:00.000001Z','c':'GREY','old':null,'n':5}");
-        assertThat(Runs.lines(Endpoint.of(b.toString(), a.toString()))).containsExactly(
-                "{'c':'GREY','at':'1970-01-01T00:00:00.000001Z','id':2,'n':5,'old':null}",
-                "{'c':'RED','at':'1970-01-01T00:00:00.001Z','id':1,'n':9,'old':'x'}");
+        assertThat(Runs.lines(folder))
+                .containsExactly(
+                        "{'id':1,'at':'1970-01-01T00:00:00.001Z','c':'RED','old':'x','n':9}",
+                        "{'id':2,'at':'1970-01-01T00:00:00.000001Z','c':'GREY','old':null,'n':5}");
+        assertThat(Runs.lines(Endpoint.of(b.toString(), a.toString())))
+                .containsExactly(
+                        "{'c':'GREY','at':'1970-01-01T00:00:00.000001Z','id':2,'n':5,'old':null}",
+                        "{'c':'RED','at':'1970-01-01T00:00:00.001Z','id':1,'n':9,'old':'x'}");
     }
 
     @Test
@@ -119,7 +172,8 @@ class ResolutionTest {
         file("b.avro", "{'w': 1}", "w: 'int'");
         Path c = file("c.avro", "{'v': 'x'}", "v: 'string'");
 
-        assertThatThrownBy(() -> Runs.lines(folder)).hasMessageContaining("field v is int in " + a + " but string in " + c);
+        assertThatThrownBy(() -> Runs.lines(folder))
+                .hasMessageContaining("field v is int in " + a + " but string in " + c);
     }
 
     @ParameterizedTest
@@ -144,14 +198,16 @@ class ResolutionTest {
     @Test
     void understandsASchemaPastedFromAPage() throws IOException {
         Path file = file("a.avro", "{'ticker': 'X'}", "ticker: 'string'");
-        Path pasted = Files.writeString(folder.resolve("pasted.avsc"),
+        Path pasted = Files.writeString(
+                folder.resolve("pasted.avsc"),
                 "\uFEFF{\r\n\r\n“Name”:”quote”,\u00a0“Type”:”record”, “Namespace”:”market”,\n“Fields”:[{“name”:”ticker”,”type”:”string”},]}");
 
         assertThat(Runs.schemaOf(Runs.at(file, "schema", pasted)).getFullName()).isEqualTo("market.quote");
     }
 
     private List<String> read(String written, String value, String wanted) throws IOException {
-        return Runs.lines(Runs.at(file("a.avro", "{'v': " + value + "}", "v: " + written), "schema", Apache.row("v: " + wanted)));
+        return Runs.lines(
+                Runs.at(file("a.avro", "{'v': " + value + "}", "v: " + written), "schema", Apache.row("v: " + wanted)));
     }
 
     private Path file(String name, String record, String... fields) throws IOException {

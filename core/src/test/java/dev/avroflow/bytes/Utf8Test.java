@@ -10,7 +10,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class Utf8Test {
-    private static final int[] EDGES = {0, 'a', 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xef, 0xf0, 0xf1, 0xf4, 0xf5, 0xff};
+    private static final int[] EDGES = {
+        0, 'a', 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xef, 0xf0, 0xf1,
+        0xf4, 0xf5, 0xff
+    };
 
     @Test
     void agreesWithTheJdkWhereverTheRangeLies() {
@@ -27,7 +30,9 @@ class Utf8Test {
             // What follows the range must neither mend nor spoil it.
             text.put(0x80).put(0x80).put(0xff);
 
-            assertThat(Utf8.isValid(text.array(), 0, exact.length)).as(() -> HexFormat.of().formatHex(exact)).isEqualTo(expected);
+            assertThat(Utf8.isValid(text.array(), 0, exact.length))
+                    .as(() -> HexFormat.of().formatHex(exact))
+                    .isEqualTo(expected);
             valid += expected ? 1 : 0;
         }
         assertThat(valid).isBetween(20_000, 180_000);

@@ -20,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The spelling of values in CSV and JSON. */
 class TextOutputTest {
-    private static final String INNER = "{'type': 'record', 'name': 'In', 'fields': [{'name': 'x', 'type': ['null', 'int']}]}";
+    private static final String INNER =
+            "{'type': 'record', 'name': 'In', 'fields': [{'name': 'x', 'type': ['null', 'int']}]}";
 
     @TempDir
     Path folder;
@@ -28,7 +29,10 @@ class TextOutputTest {
     @Test
     void keepsNullEmptyAndAbsentApart() throws IOException {
         Path file = file(
-                Apache.row("s: ['null', 'string']", "a: ['null', {'type': 'array', 'items': 'int'}]", "r: ['null', " + INNER + "]"),
+                Apache.row(
+                        "s: ['null', 'string']",
+                        "a: ['null', {'type': 'array', 'items': 'int'}]",
+                        "r: ['null', " + INNER + "]"),
                 "{'s': null, 'a': null, 'r': null}",
                 "{'s': {'string': ''}, 'a': {'array': []}, 'r': {'In': {'x': null}}}",
                 "{'s': {'string': '=1,2'}, 'a': {'array': [1, 2]}, 'r': {'In': {'x': {'int': 3}}}}");
@@ -40,7 +44,10 @@ class TextOutputTest {
 
     @Test
     void keepsNanInfinitiesAndNegativeZero() throws IOException {
-        Path file = Apache.write(folder.resolve("in.avro"), Apache.schema("'double'"), List.of(Double.NaN, Double.NEGATIVE_INFINITY, -0.0));
+        Path file = Apache.write(
+                folder.resolve("in.avro"),
+                Apache.schema("'double'"),
+                List.of(Double.NaN, Double.NEGATIVE_INFINITY, -0.0));
 
         assertThat(Runs.lines(file)).containsExactly("{'value':'NaN'}", "{'value':'-Infinity'}", "{'value':-0.0}");
         assertThat(Runs.text(file, "csv")).isEqualTo("value\nNaN\n-Infinity\n-0.0\n");
@@ -51,18 +58,27 @@ class TextOutputTest {
         Schema schema = Apache.row("a: 'string'", "b: 'string'");
         List<Object> records = RandomData.of(schema, 5_000, 5);
         Path file = Apache.write(folder.resolve("in.avro"), schema, records);
-        List<List<String>> expected = records.stream().map(GenericRecord.class::cast).map(record -> List.of(record.get(0).toString(), record.get(1).toString())).toList();
+        List<List<String>> expected = records.stream()
+                .map(GenericRecord.class::cast)
+                .map(record -> List.of(record.get(0).toString(), record.get(1).toString()))
+                .toList();
 
         try (CsvReader<CsvRecord> csv = CsvReader.builder().ofCsvRecord(Runs.text(file, "csv", "no-header", true))) {
             assertThat(csv.stream().map(CsvRecord::getFields).toList()).isEqualTo(expected);
         }
         JsonNode json = new ObjectMapper().readTree(Runs.text(file, "json", "pretty", true));
-        assertThat(json.valueStream().map(record -> List.of(record.get("a").asText(), record.get("b").asText())).toList()).isEqualTo(expected);
+        assertThat(json.valueStream()
+                        .map(record -> List.of(
+                                record.get("a").asText(), record.get("b").asText()))
+                        .toList())
+                .isEqualTo(expected);
     }
 
     @Test
     void indentsJson() throws IOException {
-        Path file = file(Apache.row("a: {'type': 'array', 'items': " + INNER + "}", "m: {'type': 'map', 'values': 'int'}"), "{'a': [{'x': null}], 'm': {}}");
+        Path file = file(
+                Apache.row("a: {'type': 'array', 'items': " + INNER + "}", "m: {'type': 'map', 'values': 'int'}"),
+                "{'a': [{'x': null}], 'm': {}}");
 
         assertThat(Runs.text(file, "jsonl", "pretty", true)).isEqualTo("""
                 {

@@ -18,6 +18,7 @@ class SecretsTest {
             """)
     void masksCredentialsAndNothingElse(String location, String masked) {
         assertThat(Secrets.mask(location)).isEqualTo(masked);
-        assertThat(new DataException("Cannot open " + location + " now").getMessage()).isEqualTo("Cannot open " + masked + " now");
+        assertThat(new DataException("Cannot open " + location + " now").getMessage())
+                .isEqualTo("Cannot open " + masked + " now");
     }
 }

@@ -36,12 +36,14 @@ class FileTargetTest {
         Path out = Files.writeString(folder.resolve("out.jsonl"), "{\"old\":1}");
         Files.setPosixFilePermissions(out, PosixFilePermissions.fromString("rw-------"));
 
-        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, out)).hasMessageContainingAll("exists already", "--mode replace");
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, out))
+                .hasMessageContainingAll("exists already", "--mode replace");
         Runs.copy(Project.ORDERS, Runs.at(out, "mode", "append"));
         assertThat(Files.readAllLines(out)).hasSize(7).startsWith("{\"old\":1}");
         Runs.copy(Project.ORDERS, Runs.at(out, "mode", "replace"));
         assertThat(Files.readAllLines(out)).hasSize(6);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out)))
+                .isEqualTo("rw-------");
         assertThat(folder.toFile().list()).containsExactly("out.jsonl");
     }
 
@@ -52,8 +54,11 @@ class FileTargetTest {
         Path cut = Files.write(folder.resolve("cut.avro"), Arrays.copyOf(orders, orders.length - 1));
         Path out = Files.writeString(folder.resolve("out.jsonl"), "old\n");
 
-        assertThatThrownBy(() -> Runs.copy(Endpoint.of(Project.ORDERS.toString(), cut.toString()), Runs.at(out, "mode", mode))).isInstanceOf(DataException.class);
-        assertThatThrownBy(() -> Runs.copy(cut, folder.resolve("new/deep/out.csv"))).isInstanceOf(DataException.class);
+        assertThatThrownBy(() ->
+                        Runs.copy(Endpoint.of(Project.ORDERS.toString(), cut.toString()), Runs.at(out, "mode", mode)))
+                .isInstanceOf(DataException.class);
+        assertThatThrownBy(() -> Runs.copy(cut, folder.resolve("new/deep/out.csv")))
+                .isInstanceOf(DataException.class);
 
         assertThat(out).hasContent("old\n");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("cut.avro", "out.jsonl");
@@ -81,7 +86,8 @@ class FileTargetTest {
         }
 
         Endpoint other = Runs.at(Project.ORDERS, "file-column", "file");
-        assertThatThrownBy(() -> Runs.copy(other, Runs.at(out, "mode", "append"))).hasMessageContaining("its header is 'id,placed_at");
+        assertThatThrownBy(() -> Runs.copy(other, Runs.at(out, "mode", "append")))
+                .hasMessageContaining("its header is 'id,placed_at");
     }
 
     @Test

@@ -38,18 +38,24 @@ class FolderTest {
         Runs.copy(in, Runs.at(out(), "part-records", 10_000));
 
         assertThat(files()).containsExactly("_SUCCESS", "part-00000.avro", "part-00001.avro", "part-00002.avro");
-        assertThat(Apache.read(folder.resolve("out/part-00001.avro"))).isEqualTo(Apache.read(in).subList(10_000, 20_000));
+        assertThat(Apache.read(folder.resolve("out/part-00001.avro")))
+                .isEqualTo(Apache.read(in).subList(10_000, 20_000));
         assertThat(Runs.lines(out())).isEqualTo(Runs.lines(in));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"csv", "avro"})
     void startsANewPartNearTheSizeLimit(String format) throws IOException {
-        Path in = input(60_000, i -> UUID.nameUUIDFromBytes(String.valueOf(i).getBytes(UTF_8)).toString());
+        Path in = input(
+                60_000,
+                i -> UUID.nameUUIDFromBytes(String.valueOf(i).getBytes(UTF_8)).toString());
 
         Runs.copy(in, Runs.at(out(), "format", format, "part-size", "300K"));
 
-        assertThat(files().subList(1, files().size() - 1)).hasSizeGreaterThan(4).allSatisfy(name -> assertThat(Files.size(folder.resolve("out/" + name))).isBetween(300L << 10, 400L << 10));
+        assertThat(files().subList(1, files().size() - 1))
+                .hasSizeGreaterThan(4)
+                .allSatisfy(name ->
+                        assertThat(Files.size(folder.resolve("out/" + name))).isBetween(300L << 10, 400L << 10));
     }
 
     @Test
@@ -59,17 +65,26 @@ class FolderTest {
 
         Runs.copy(in, Runs.at(out(), "partition-by", "kind"));
 
-        assertThat(files()).containsExactly("_SUCCESS", "kind=..%2F..%2Fx/part-00002.avro", "kind=/part-00003.avro",
-                "kind=__HIVE_DEFAULT_PARTITION__/part-00001.avro", "kind=a/part-00000.avro");
+        assertThat(files())
+                .containsExactly(
+                        "_SUCCESS",
+                        "kind=..%2F..%2Fx/part-00002.avro",
+                        "kind=/part-00003.avro",
+                        "kind=__HIVE_DEFAULT_PARTITION__/part-00001.avro",
+                        "kind=a/part-00000.avro");
         assertThat(Runs.lines(out())).containsExactlyInAnyOrderElementsOf(Runs.lines(in));
     }
 
     @Test
     void readsKeyValueFoldersAsColumns() throws IOException {
-        Apache.write(folder.resolve("lake/day=2026-12-01/city=S%C3%A3o/a.avro"), SCHEMA, List.of(Apache.record(SCHEMA, 1, null)));
+        Apache.write(
+                folder.resolve("lake/day=2026-12-01/city=S%C3%A3o/a.avro"),
+                SCHEMA,
+                List.of(Apache.record(SCHEMA, 1, null)));
         Files.writeString(folder.resolve("lake/.a.avro.crc"), "x");
 
-        assertThat(Runs.lines(folder.resolve("lake"))).containsExactly("{'id':1,'kind':null,'day':'2026-12-01','city':'São'}");
+        assertThat(Runs.lines(folder.resolve("lake")))
+                .containsExactly("{'id':1,'kind':null,'day':'2026-12-01','city':'São'}");
         assertThat(Runs.lines(folder + "/lake/**/*.{avro,x}")).isEqualTo(Runs.lines(folder.resolve("lake")));
         assertThatThrownBy(() -> Runs.lines(folder + "/lake/*.avro")).hasMessageStartingWith("No file matches");
     }
@@ -91,9 +106,11 @@ class FolderTest {
     @Test
     void neverReplacesAFolderOfOtherFiles() throws IOException {
         Path in = input(1, i -> "k");
-        Path letter = Files.writeString(Files.createDirectory(folder.resolve("out")).resolve("letter.txt"), "keep");
+        Path letter =
+                Files.writeString(Files.createDirectory(folder.resolve("out")).resolve("letter.txt"), "keep");
 
-        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out(), "mode", "replace"))).hasMessageContaining("it holds letter.txt");
+        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out(), "mode", "replace")))
+                .hasMessageContaining("it holds letter.txt");
         assertThat(letter).hasContent("keep");
     }
 
@@ -116,13 +133,21 @@ class FolderTest {
     }
 
     private Path input(int count, IntFunction<String> kinds) throws IOException {
-        return Apache.write(folder.resolve("in.avro"), SCHEMA, IntStream.range(0, count).mapToObj(i -> Apache.record(SCHEMA, i, kinds.apply(i))).toList());
+        return Apache.write(
+                folder.resolve("in.avro"),
+                SCHEMA,
+                IntStream.range(0, count)
+                        .mapToObj(i -> Apache.record(SCHEMA, i, kinds.apply(i)))
+                        .toList());
     }
 
     private List<String> files() throws IOException {
         Path root = folder.resolve("out");
         try (Stream<Path> paths = Files.walk(root)) {
-            return paths.filter(Files::isRegularFile).map(path -> root.relativize(path).toString()).sorted().toList();
+            return paths.filter(Files::isRegularFile)
+                    .map(path -> root.relativize(path).toString())
+                    .sorted()
+                    .toList();
         }
     }
 }

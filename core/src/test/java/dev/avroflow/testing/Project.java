@@ -16,6 +16,9 @@ public final class Project {
     public static final Path ROOT = Path.of(System.getProperty("project.root")).toAbsolutePath();
     public static final Path ORDERS = ROOT.resolve("examples/orders.avro");
 
+    /** Its one block holds one record of no fields and no bytes, which Apache Avro's reader passes over. */
+    public static final String EMPTY_RECORD = "fastavro-fastavro/tests/avro-files/no-fields.avro";
+
     private static final Path CORPUS = ROOT.resolveSibling("shared").resolve("corpus");
 
     private Project() {}
@@ -33,6 +36,9 @@ public final class Project {
                 .skip(1)
                 .map(line -> line.split("\t", -1))
                 .forEach(line -> counts.put(corpus(line[0]), Long.valueOf(line[1])));
+        // Sound too, though the list lacks it.
+        counts.put(corpus("apache-avro/lang/c/tests/avro-1279-no-codec.avro"), 3L);
+        counts.put(corpus(EMPTY_RECORD), 1L);
         return counts;
     }
 

@@ -13,9 +13,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FloatTextTest {
     @ParameterizedTest
     @CsvSource({
-        "12.5, 12.5", "100, 100.0", "0.001, 0.001", "0.0000001, 0.0000001", "0.00000001, 1.0E-8", "-0.0, -0.0",
-        "123456789.25, 123456789.25", "1e20, 100000000000000000000.0", "1e21, 1.0E21", "2e23, 2.0E23",
-        "0.30000000000000004, 0.30000000000000004", "1.7976931348623157E308, 1.7976931348623157E308", "NaN, NaN"
+        "12.5, 12.5",
+        "100, 100.0",
+        "0.001, 0.001",
+        "0.0000001, 0.0000001",
+        "0.00000001, 1.0E-8",
+        "-0.0, -0.0",
+        "123456789.25, 123456789.25",
+        "1e20, 100000000000000000000.0",
+        "1e21, 1.0E21",
+        "2e23, 2.0E23",
+        "0.30000000000000004, 0.30000000000000004",
+        "1.7976931348623157E308, 1.7976931348623157E308",
+        "NaN, NaN"
     })
     void writesPlainlyWherePeopleDo(double value, String expected) {
         assertThat(text(FloatText.PLAIN, value)).isEqualTo(expected);
@@ -34,7 +44,9 @@ class FloatTextTest {
                 default -> Math.nextUp(Math.pow(10, random.nextInt(600) - 300));
             };
             assertThat(text(FloatText.JAVA, value)).isEqualTo(DoubleToDecimal.toString(value));
-            assertThat(Double.valueOf(text(FloatText.PLAIN, value)).equals(value)).as("%s", value).isTrue();
+            assertThat(Double.valueOf(text(FloatText.PLAIN, value)).equals(value))
+                    .as("%s", value)
+                    .isTrue();
         }
     }
 

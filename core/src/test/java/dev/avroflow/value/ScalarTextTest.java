@@ -37,17 +37,22 @@ class ScalarTextTest {
             int days = random.nextInt() >> random.nextInt(20);
             long count = (random.nextLong() >> random.nextInt(40)) / 1_000_000 * (i % 3 == 0 ? 1_000_000 : 999_999);
             assertThat(text(date, days)).isEqualTo(LocalDate.ofEpochDay(days).toString());
-            assertThat(text(millis, count)).isEqualTo(Instant.ofEpochMilli(count).toString());
-            assertThat(text(nanos, count)).isEqualTo(Instant.ofEpochSecond(0, count).toString());
+            assertThat(text(millis, count))
+                    .isEqualTo(Instant.ofEpochMilli(count).toString());
+            assertThat(text(nanos, count))
+                    .isEqualTo(Instant.ofEpochSecond(0, count).toString());
         }
     }
 
     @Test
     void writesDecimalsWithTheirExactDigits() {
         for (int i = 0; i < 20_000; i++) {
-            BigDecimal value = new BigDecimal(new BigInteger(1 + random.nextInt(120), random).multiply(BigInteger.valueOf(i % 3 - 1)), random.nextInt(25));
+            BigDecimal value = new BigDecimal(
+                    new BigInteger(1 + random.nextInt(120), random).multiply(BigInteger.valueOf(i % 3 - 1)),
+                    random.nextInt(25));
             Schema base = i % 2 == 0 ? Schema.create(Schema.Type.BYTES) : Schema.createFixed("F", null, null, 17);
-            ValueType type = ValueType.of(LogicalTypes.decimal(40, value.scale()).addToSchema(base));
+            ValueType type =
+                    ValueType.of(LogicalTypes.decimal(40, value.scale()).addToSchema(base));
             Vector vector = VectorFactory.of(type.schema()).create(1);
             Decimals.set(type, vector, 0, value);
             assertThat(ScalarText.of(type, vector, 0)).isEqualTo(value.toPlainString());

@@ -38,7 +38,7 @@ public final class Containers {
     public static ContainerEncoding encoding(
             Schema schema, Map<String, byte[]> metadata, ContainerEncoding.Compression compression, int threads) {
         Header header = Header.create(schema.toString(), compression.codec(), metadata);
-        return new ContainerEncoding(Schemas.asRows(schema), header, true, compression, threads);
+        return new ContainerEncoding(Schemas.asRows(schema), header, true, compression);
     }
 
     /** The header of a new file with the schema and the user's metadata of another. */

@@ -9,7 +9,7 @@ import java.util.HexFormat;
 
 /** Writes JSON strings from UTF-8, a word at a time. */
 public final class JsonStrings {
-    
+
     private static final long BACKSLASHES = Words.repeat('\\');
 
     private JsonStrings() {}

@@ -3,7 +3,6 @@ package dev.avroflow.json.write;
 import dev.avroflow.batch.Branches;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.DoubleVector;
-import dev.avroflow.batch.FieldActions;
 import dev.avroflow.batch.ListVector;
 import dev.avroflow.batch.Literal;
 import dev.avroflow.batch.RecordPlans;
@@ -26,7 +25,7 @@ public final class JsonWriters {
 
     private static final char NOTHING = 0;
 
- private final boolean tagged;
+    private final boolean tagged;
     private final RecordPlans<Bytes> records = new RecordPlans<>();
 
     private JsonWriters(boolean tagged) {
@@ -59,7 +58,8 @@ public final class JsonWriters {
     }
 
     private ValueAction<Bytes> plan(Schema schema) {
-        return Branches.dispatch(ValueType.of(schema), NULL, branch -> wrapped(schema, branch).whole());
+        return Branches.dispatch(
+                ValueType.of(schema), NULL, branch -> wrapped(schema, branch).whole());
     }
 
     private Wrapped wrapped(Schema declared, Schema branch) {
@@ -110,12 +110,18 @@ public final class JsonWriters {
     private ValueAction<Bytes> record(Schema schema) {
         List<TextRow.Cell> cells = new ArrayList<>();
         for (Schema.Field field : schema.getFields()) {
-            String key = (field.pos() == 0 ? "{" : ",") + JsonStrings.quote(tagged ? field.name() : Names.external(field)) + ":";
+            String key = (field.pos() == 0 ? "{" : ",")
+                    + JsonStrings.quote(tagged ? field.name() : Names.external(field)) + ":";
             ValueType type = ValueType.of(field.schema());
             Wrapped value = type.kind() == Kind.UNION || type.kind() == Kind.NULL
                     ? new Wrapped("", plan(field.schema()), NOTHING)
                     : wrapped(field.schema(), type.value());
-            cells.add(new TextRow.Cell(field, Literal.of(key + "null"), Literal.of(key + value.opening()), value.closing(), value.action()));
+            cells.add(new TextRow.Cell(
+                    field,
+                    Literal.of(key + "null"),
+                    Literal.of(key + value.opening()),
+                    value.closing(),
+                    value.action()));
         }
         return new TextRow(cells, Literal.of(cells.isEmpty() ? "{}" : "}"));
     }
