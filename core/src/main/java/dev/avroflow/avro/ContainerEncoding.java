@@ -39,7 +39,7 @@ public final class ContainerEncoding implements FileEncoding<ContainerEncoding.P
         this.writesHeader = writesHeader;
         this.compression = compression;
         // Fixed, since what is queued decides where a part file ends, and that must not vary with the machine.
- this.mostQueued = compression.blockSize() > Batch.TARGET_BYTES ? 3 : 0;
+        this.mostQueued = compression.blockSize() > Batch.TARGET_BYTES ? 3 : 0;
     }
 
     @Override
@@ -140,7 +140,10 @@ public final class ContainerEncoding implements FileEncoding<ContainerEncoding.P
             Bytes data = loose;
             int records = looseRecords;
             if (records > 0) {
-                queued.add(mostQueued == 0 ? CompletableFuture.completedFuture(toBlock(data, records)) : CompletableFuture.supplyAsync(() -> toBlock(data, records)));
+                queued.add(
+                        mostQueued == 0
+                                ? CompletableFuture.completedFuture(toBlock(data, records))
+                                : CompletableFuture.supplyAsync(() -> toBlock(data, records)));
                 loose = new Bytes();
                 looseRecords = 0;
             }

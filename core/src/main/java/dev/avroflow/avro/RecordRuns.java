@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes runs of records that lie in one heap, such as inflated blocks, into batches. Short runs share a batch, and a
@@ -123,31 +122,14 @@ final class RecordRuns {
 
     private void emit(Vector columns) {
         if (rows > 0) {
-            Origin origin = new Place(source, recordsBefore, Map.copyOf(undecoded));
+            // A record that could not be decoded is handed back as its datum, in base64.
+            Origin origin = Origin.records(source, recordsBefore, Map.copyOf(undecoded)::get);
             batches.accept(
                     refusals.refuseAll(new Batch(decoder.schema(), (RecordVector) columns, rows, origin), refused));
             recordsBefore += rows;
             rows = 0;
             refused.clear();
             undecoded.clear();
-        }
-    }
-
-    /** A record that could not be decoded is handed back as its datum, in base64. */
-    private record Place(String source, long recordsBefore, Map<Integer, String> undecoded) implements Origin {
-        @Override
-        public String unit() {
-            return "record";
-        }
-
-        @Override
-        public long position(int row) {
-            return recordsBefore + row + 1;
-        }
-
-        @Override
-        public @Nullable String text(int row) {
-            return undecoded.get(row);
         }
     }
 }

@@ -32,11 +32,14 @@ public interface Refusals {
 
     /** The error that ends a run for a refused row: its source, position, field, value and remedy. */
     static DataException failure(Batch batch, int row, ValueException why) {
-        Origin origin = batch.origin();
-        int asRead = batch.rowAsRead(row);
+        return failure(batch.origin(), batch.rowAsRead(row), why);
+    }
+
+    /** The same error, for a row as it was read. */
+    static DataException failure(Origin origin, int row, ValueException why) {
         String field = why.path().isEmpty() ? "" : ", field " + why.path();
         return new DataException(
-                origin.source(asRead) + ", " + origin.unit(asRead) + " " + origin.position(asRead) + field + ": "
+                origin.source(row) + ", " + origin.unit(row) + " " + origin.position(row) + field + ": "
                         + why.getMessage(),
                 why);
     }

@@ -36,6 +36,18 @@ public final class Defaults {
         return vector;
     }
 
+    /** Sets a row to the field's default, whatever it is given to convert. An invalid default refuses the row. */
+    public static Converter setter(Schema.Field field) {
+        JsonNode json = Schemas.defaultOf(field);
+        return (from, row, to, toRow) -> {
+            try {
+                set(field.schema(), json, to, toRow, 0);
+            } catch (Mismatch e) {
+                throw e.asRefusal(null);
+            }
+        };
+    }
+
     private static void set(Schema schema, @Nullable JsonNode json, Vector vector, int row, int depth) {
         if (json == null || depth > DEEPEST || !schema.isValidDefault(json)) {
             throw new Mismatch("its default " + json + " is not a valid " + ValueType.of(schema), "Mend the default.");

@@ -63,8 +63,7 @@ public final class Pump<S> {
             for (int i = 0; i < threads && !satisfied.getAsBoolean(); i++) {
                 Pump<S>.Lane outbox = pump.new Lane();
                 Worker<S> worker = workers.apply(outbox);
-                Thread thread = new Thread(null, () -> pump.work(worker, outbox), "avroflow-worker-" + i, STACK_SIZE);
-                thread.setDaemon(true);
+                Thread thread = workerThread(() -> pump.work(worker, outbox), "avroflow-worker-" + i);
                 thread.start();
                 started.add(thread);
             }
@@ -74,6 +73,12 @@ public final class Pump<S> {
         } finally {
             pump.stop(started);
         }
+    }
+
+    static Thread workerThread(Runnable work, String name) {
+        Thread thread = new Thread(null, work, name, STACK_SIZE);
+        thread.setDaemon(true);
+        return thread;
     }
 
     private void drain(BooleanSupplier satisfied) throws InterruptedException {

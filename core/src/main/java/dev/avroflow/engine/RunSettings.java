@@ -20,6 +20,8 @@ public record RunSettings(
         OutputStream standardOutput,
         boolean countElements,
         Consumer<Progress> progress) {
+    public static final int MOST_THREADS = 1024;
+
     private static final long LARGEST_DEFAULT_BUDGET = 128L << 20;
 
     /** All cores, and the process's standard streams. */

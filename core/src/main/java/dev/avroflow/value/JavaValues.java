@@ -9,6 +9,7 @@ import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,6 +27,27 @@ import org.apache.avro.Schema;
  */
 public final class JavaValues {
     private JavaValues() {}
+
+    /** The class that {@link #get} gives for a kind; Void where it gives nothing. */
+    public static Class<?> classOf(Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> Boolean.class;
+            case INT -> Integer.class;
+            case LONG -> Long.class;
+            case FLOAT -> Float.class;
+            case DOUBLE -> Double.class;
+            case STRING, UUID_STRING, DATETIME_STRING, ENUM -> String.class;
+            case BYTES, FIXED -> byte[].class;
+            case UUID_FIXED -> UUID.class;
+            case DECIMAL, BIG_DECIMAL -> BigDecimal.class;
+            case DATE -> LocalDate.class;
+            case TIME -> LocalTime.class;
+            case TIMESTAMP -> Instant.class;
+            case LOCAL_TIMESTAMP -> LocalDateTime.class;
+            case DURATION -> Interval.class;
+            case NULL, RECORD, ARRAY, MAP, UNION -> Void.class;
+        };
+    }
 
     /** The value of a row that is not null, of a kind that is not nested. */
     public static Object get(ValueType type, Vector vector, int row) {

@@ -62,7 +62,7 @@ public final class RunFlags {
         }
         return threads == null
                 ? settings
-                : settings.withThreads((int) Setting.of(threads, "--threads").number(1, 1024));
+                : settings.withThreads((int) Setting.of(threads, "--threads").number(1, RunSettings.MOST_THREADS));
     }
 
     public void run(PipelineSpec spec, Console console) throws IOException {

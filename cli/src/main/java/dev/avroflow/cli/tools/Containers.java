@@ -36,7 +36,7 @@ public final class Containers {
 
     /** A new file of a top-level schema. */
     public static ContainerEncoding encoding(
-            Schema schema, Map<String, byte[]> metadata, ContainerEncoding.Compression compression, int threads) {
+            Schema schema, Map<String, byte[]> metadata, ContainerEncoding.Compression compression) {
         Header header = Header.create(schema.toString(), compression.codec(), metadata);
         return new ContainerEncoding(Schemas.asRows(schema), header, true, compression);
     }

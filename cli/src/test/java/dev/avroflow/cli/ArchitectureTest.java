@@ -1,0 +1,24 @@
+package dev.avroflow.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+            .importPackages("dev.avroflow");
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void nothingBuildsOnTheLibrarysFace() {
+        noClasses().that().resideOutsideOfPackage("dev.avroflow").should().dependOnClassesThat().resideInAPackage("dev.avroflow").check(PRODUCT);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.avroflow;
+
+import dev.avroflow.schema.Names;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names of a record's fields. Records built alike share one instance, so that a record holds only its values and
+ * a writer matches names to its schema once.
+ */
+final class FieldNames {
+    static final FieldNames NONE = new FieldNames(new String[0], null);
+
+    /** Bounds what is remembered, since a program may use data as names. */
+    private static final int MOST_SHARED = 10_000;
+
+    private static final int LONGEST_SHARED = 256;
+    private static final int LONGEST_SCANNED = 12;
+    private static final AtomicInteger SHARED = new AtomicInteger();
+
+    private final String[] names;
+    private final List<String> list;
+    private final @Nullable Schema schema;
+    private final Map<String, FieldNames> longer;
+    private volatile @Nullable Map<String, Integer> positions;
+
+    private FieldNames(String[] names, @Nullable Schema schema) {
+        this.names = names;
+        this.list = Collections.unmodifiableList(Arrays.asList(names));
+        this.schema = schema;
+        this.longer = new ConcurrentHashMap<>();
+    }
+
+    static FieldNames of(Schema record) {
+        return new FieldNames(record.getFields().stream().map(Names::external).toArray(String[]::new), record);
+    }
+
+    List<String> list() {
+        return list;
+    }
+
+    int size() {
+        return names.length;
+    }
+
+    @Nullable
+    Schema schema() {
+        return schema;
+    }
+
+    /** The position of the name, or -1. */
+    int positionOf(String name) {
+        // A long list that is still being extended would pay more for its index than it saves.
+        if (names.length <= LONGEST_SCANNED || (schema == null && names.length > LONGEST_SHARED)) {
+            return list.indexOf(name);
+        }
+        Map<String, Integer> index = positions;
+        if (index == null) {
+            index = new HashMap<>();
+            for (int i = names.length - 1; i >= 0; i--) {
+                index.put(names[i], i);
+            }
+            positions = index;
+        }
+        return index.getOrDefault(name, -1);
+    }
+
+    FieldNames plus(String name) {
+        FieldNames known = longer.get(name);
+        if (known != null) {
+            return known;
+        }
+        String[] more = Arrays.copyOf(names, names.length + 1);
+        more[names.length] = name;
+        FieldNames made = new FieldNames(more, null);
+        if (more.length <= LONGEST_SHARED && SHARED.get() < MOST_SHARED) {
+            SHARED.incrementAndGet();
+            longer.put(name, made);
+        }
+        return made;
+    }
+
+    FieldNames minus(String name) {
+        FieldNames rest = NONE;
+        for (String kept : names) {
+            rest = kept.equals(name) ? rest : rest.plus(kept);
+        }
+        return rest;
+    }
+}

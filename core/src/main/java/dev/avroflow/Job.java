@@ -1,0 +1,29 @@
+package dev.avroflow;
+
+/** Moves records from a reader to a writer. For files and databases at full speed, use {@link Pipeline}. */
+public final class Job {
+    private Job() {}
+
+    /**
+     * Writes every record and closes both ends. If anything fails, the writer is aborted instead.
+     *
+     * @param reader where the records come from
+     * @param writer where they go
+     * @return how many records were read
+     */
+    public static long run(DataReader reader, DataWriter writer) {
+        long count = 0;
+        try (reader) {
+            reader.schema().ifPresent(writer::expect);
+            for (Record record : reader) {
+                writer.write(record);
+                count++;
+            }
+        } catch (RuntimeException | Error e) {
+            writer.abort();
+            throw e;
+        }
+        writer.close();
+        return count;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.avroflow;
+
+/** Keeps a copy of each record in memory. */
+public final class MemoryWriter implements DataWriter {
+    private final RecordList records;
+
+    /** Makes a writer with a list of its own. */
+    public MemoryWriter() {
+        this(new RecordList());
+    }
+
+    /**
+     * Makes a writer that adds to a list.
+     *
+     * @param records the list
+     */
+    public MemoryWriter(RecordList records) {
+        this.records = records;
+    }
+
+    @Override
+    public void write(Record record) {
+        records.add(record.copy());
+    }
+
+    /**
+     * Gives the records.
+     *
+     * @return the list that they are added to
+     */
+    public RecordList records() {
+        return records;
+    }
+}

@@ -1,0 +1,307 @@
+package dev.avroflow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.file.PipelineFile;
+import dev.avroflow.step.StepSpec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole job, as the command line and pipeline files run it: on all cores, exact or refused, all or nothing. A
+ * pipeline never changes; each method returns a new one.
+ *
+ * <pre>{@code
+ * Report report = Pipeline.from("orders/").where("status = 'PAID'").to("shop.db").option("mode", "replace").run();
+ * }</pre>
+ */
+public final class Pipeline extends Steps<Pipeline> {
+    /** The end that {@link #option} applies to. */
+    private enum Latest {
+        SOURCE,
+        TARGET,
+        REJECTS
+    }
+
+    private final PipelineSpec spec;
+    private final RunSettings settings;
+    private final Latest latest;
+
+    private Pipeline(PipelineSpec spec, RunSettings settings, Latest latest) {
+        this.spec = spec;
+        this.settings = settings;
+        this.latest = latest;
+    }
+
+    /**
+     * Starts from locations.
+     *
+     * @param locations files, folders, globs or URLs, or one database
+     * @return a pipeline with no steps or targets
+     */
+    public static Pipeline from(String... locations) {
+        return new Pipeline(PipelineSpec.reading(Endpoint.of(locations)), RunSettings.defaults(), Latest.SOURCE);
+    }
+
+    /**
+     * Starts from a file or folder.
+     *
+     * @param path the file or folder
+     * @return a pipeline with no steps or targets
+     */
+    public static Pipeline from(Path path) {
+        return from(locationOf(path));
+    }
+
+    /**
+     * Starts from a program's records. The reader is called by one thread at a time, and closed when the run ends.
+     *
+     * @param reader the records; without a schema, one is inferred from the first 1,000
+     * @return a pipeline with no steps or targets
+     */
+    public static Pipeline from(DataReader reader) {
+        Input.Supplied input = context -> new ReaderSource(reader);
+        return new Pipeline(PipelineSpec.reading(input), RunSettings.defaults(), Latest.SOURCE);
+    }
+
+    /**
+     * Reads a pipeline file.
+     *
+     * @param file the file
+     * @param parameters values for its parameters, as {@code --set} gives them
+     * @return the pipeline that it describes
+     */
+    public static Pipeline load(Path file, Map<String, ?> parameters) {
+        PipelineSpec loaded = PipelineFile.load(
+                locationOf(file), Setting.of(parameters, "parameters").entries());
+        return new Pipeline(loaded, RunSettings.defaults(), Latest.TARGET);
+    }
+
+    /**
+     * Adds a target.
+     *
+     * @param location a file, a folder that ends with a slash, a URL or a database
+     * @return a pipeline with the target
+     */
+    public Pipeline to(String location) {
+        return to(location, branch -> branch);
+    }
+
+    /**
+     * Adds a file as a target.
+     *
+     * @param path the file
+     * @return a pipeline with the target
+     */
+    public Pipeline to(Path path) {
+        return to(locationOf(path));
+    }
+
+    /**
+     * Adds a target with steps of its own. All targets are fed by one read.
+     *
+     * @param location a file, a folder that ends with a slash, a URL or a database
+     * @param steps adds the steps, as {@code rows -> rows.select("id")} does
+     * @return a pipeline with the target
+     */
+    public Pipeline to(String location, UnaryOperator<Branch> steps) {
+        return to(
+                new Destination.Located(Endpoint.of(location)),
+                steps.apply(new Branch(List.of())).steps());
+    }
+
+    /**
+     * Adds a program's writer as a target. It is called in input order, and closed when the run commits.
+     *
+     * @param writer the writer
+     * @return a pipeline with the target
+     */
+    public Pipeline to(DataWriter writer) {
+        return to(writing(writer), List.of());
+    }
+
+    /**
+     * Collects refused records and goes on. Without this, the first one fails the run.
+     *
+     * @param location where they go, with their source, position, field and reason
+     * @return a pipeline with the rejects
+     */
+    public Pipeline rejects(String location) {
+        return new Pipeline(
+                spec.withRejects(new Destination.Located(Endpoint.of(location)), spec.maxRejects()),
+                settings,
+                Latest.REJECTS);
+    }
+
+    /**
+     * Collects refused records in a program's writer and goes on.
+     *
+     * @param writer takes them, with their source, position, field and reason
+     * @return a pipeline with the rejects
+     */
+    public Pipeline rejects(DataWriter writer) {
+        return new Pipeline(spec.withRejects(writing(writer), spec.maxRejects()), settings, Latest.REJECTS);
+    }
+
+    /**
+     * Fails the run, with nothing committed, if too many records are refused.
+     *
+     * @param most how many may be
+     * @return a pipeline with the limit
+     */
+    public Pipeline maxRejects(long most) {
+        return new Pipeline(spec.withRejects(spec.rejects(), most), settings, latest);
+    }
+
+    /**
+     * Sets an option of the source, target or rejects that was named last.
+     *
+     * @param name as on the command line, without the dashes: {@code mode}, {@code table}, {@code schema}
+     * @param value its value: text, a number, a boolean, a list or a {@code Schema}
+     * @return a pipeline with the option
+     */
+    public Pipeline option(String name, Object value) {
+        Input from = spec.from();
+        List<PipelineSpec.Output> outputs = new ArrayList<>(spec.outputs());
+        Destination rejects = spec.rejects();
+        switch (latest) {
+            case SOURCE -> from = new Input.Located(sourceEndpoint().with(name, value));
+            case TARGET -> {
+                PipelineSpec.Output last = outputs.remove(outputs.size() - 1);
+                outputs.add(new PipelineSpec.Output(withOption(last.to(), name, value), last.steps()));
+            }
+            case REJECTS -> rejects = withOption(requireNonNull(rejects), name, value);
+        }
+        return with(new PipelineSpec(
+                from, spec.steps(), outputs, rejects, spec.maxRejects(), spec.parameters(), spec.folder()));
+    }
+
+    /**
+     * Gives a value to {@code :name} in expressions and queries. It is bound, never spliced into their text.
+     *
+     * @param name the name, without the colon
+     * @param value the value
+     * @return a pipeline with the parameter
+     */
+    public Pipeline parameter(String name, @Nullable Object value) {
+        Map<String, Setting> values = new HashMap<>(spec.parameters());
+        values.put(name, Setting.of(value, name));
+        return with(spec.withParameters(values));
+    }
+
+    /**
+     * Sets the number of workers, which changes no result.
+     *
+     * @param count by default, one for each core
+     * @return a pipeline that runs so
+     */
+    public Pipeline threads(int count) {
+        return new Pipeline(
+                spec,
+                settings.withThreads((int) Setting.of(count, "threads").number(1, RunSettings.MOST_THREADS)),
+                latest);
+    }
+
+    /**
+     * Has the run count every record, field and value, which means reading them all.
+     *
+     * @return a pipeline whose statistics have {@code elements}
+     */
+    public Pipeline countingElements() {
+        return new Pipeline(spec, settings.withElementCount(true), latest);
+    }
+
+    /**
+     * Runs the pipeline. Interrupting the thread cancels it.
+     *
+     * @return what it did
+     * @throws UsageException if the pipeline is wrong
+     * @throws DataException if the data is bad or I/O fails; the targets are then as they were
+     */
+    public Report run() {
+        if (spec.outputs().isEmpty()) {
+            throw new UsageException("The pipeline has no target. Add one with to(...), or call toList().");
+        }
+        boolean located = spec.rejects() instanceof Destination.Located;
+        PipelineSpec whole = located
+                ? spec.withRejects(((Destination.Located) requireNonNull(spec.rejects())).endpoint(), spec.maxRejects())
+                : spec;
+        return new Report(new Run(whole, settings).execute());
+    }
+
+    /**
+     * Runs the pipeline and keeps its rows in memory.
+     *
+     * @return the rows
+     */
+    public RecordList toList() {
+        RecordList records = new RecordList();
+        to(records::add).run();
+        return records;
+    }
+
+    @Override
+    Pipeline plus(StepSpec step) {
+        if (!spec.outputs().isEmpty()) {
+            throw new UsageException(
+                    "Add steps before the targets, or give one target its own with to(location, steps).");
+        }
+        return with(spec.withStep(step));
+    }
+
+    /** The settings of a join with this pipeline as its other side. */
+    Map<String, Object> asJoinSide(String type, String on) {
+        Endpoint source = sourceEndpoint();
+        Map<String, Object> from = new LinkedHashMap<>(source.options().given());
+        from.put("location", source.locations());
+        List<?> steps = spec.steps().stream()
+                .map(step -> Map.of(step.name(), step.settings()))
+                .toList();
+        return Map.of("from", from, "steps", steps, "type", type, "on", on);
+    }
+
+    /** A path as a location, which must not be taken for a standard stream. */
+    static String locationOf(Path path) {
+        return path.toString().equals(Endpoint.STANDARD_STREAM) ? "./-" : path.toString();
+    }
+
+    private Pipeline with(PipelineSpec changed) {
+        return new Pipeline(changed, settings, latest);
+    }
+
+    private Pipeline to(Destination destination, List<StepSpec> steps) {
+        return new Pipeline(spec.withOutput(new PipelineSpec.Output(destination, steps)), settings, Latest.TARGET);
+    }
+
+    private Endpoint sourceEndpoint() {
+        if (spec.from() instanceof Input.Located located) {
+            return located.endpoint();
+        }
+        throw new UsageException("This needs a source at a location, not a DataReader.");
+    }
+
+    private static Destination withOption(Destination destination, String name, Object value) {
+        if (destination instanceof Destination.Located located) {
+            return new Destination.Located(located.endpoint().with(name, value));
+        }
+        throw new UsageException("A DataWriter takes no option such as '" + name + "'.");
+    }
+
+    private static Destination writing(DataWriter writer) {
+        return (Destination.Supplied) (schema, context) -> new WriterTarget(writer, schema);
+    }
+}

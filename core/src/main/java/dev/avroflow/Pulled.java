@@ -1,0 +1,35 @@
+package dev.avroflow;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Iterates over a supplier that ends with null. */
+final class Pulled {
+    private Pulled() {}
+
+    static <T> Iterator<T> iterator(Supplier<@Nullable T> supplier) {
+        return new Iterator<>() {
+            private @Nullable T next;
+
+            @Override
+            public boolean hasNext() {
+                next = next == null ? supplier.get() : next;
+                return next != null;
+            }
+
+            @Override
+            public T next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                T taken = requireNonNull(next);
+                next = null;
+                return taken;
+            }
+        };
+    }
+}

@@ -1,0 +1,66 @@
+package dev.avroflow;
+
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.schema.Schemas;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A program's reader as a pipeline's source. Its records are taken one thread at a time, in order. */
+final class ReaderSource implements Source {
+    private final DataReader reader;
+    private final Queue<Record> sample = new ArrayDeque<>();
+    private final Schema schema;
+    private boolean ended;
+
+    ReaderSource(DataReader reader) {
+        this.reader = reader;
+        this.schema = reader.schema().map(Schemas::asRows).orElseGet(this::infer);
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public String name() {
+        return "records";
+    }
+
+    @Override
+    public Splits read(Projection needed) {
+        RecordBatcher batcher = new RecordBatcher(schema, name());
+        return () -> {
+            long before = batcher.count();
+            Record record;
+            while (!batcher.isFull() && (record = sample.isEmpty() ? next() : sample.remove()) != null) {
+                batcher.addOrRefuse(record);
+            }
+            return batcher.count() == before ? null : batcher.take();
+        };
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+
+    private Schema infer() {
+        Record record;
+        while (sample.size() <= SchemaInference.SAMPLE_SIZE && (record = next()) != null) {
+            sample.add(record.copy());
+        }
+        return SchemaInference.of(List.copyOf(sample), ended);
+    }
+
+    private @Nullable Record next() {
+        Record record = ended ? null : reader.read();
+        ended = record == null;
+        return record;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.avroflow;
+
+/**
+ * What a finished run did. With one target, and no step that adds or merges rows, {@code read} equals {@code written +
+ * rejected + filtered}.
+ */
+public final class Report {
+    private final dev.avroflow.report.Report statistics;
+
+    Report(dev.avroflow.report.Report statistics) {
+        this.statistics = statistics;
+    }
+
+    /** {@return the records that the source gave, refused ones included} */
+    public long read() {
+        return statistics.read();
+    }
+
+    /** {@return the rows that reached a target, over all targets} */
+    public long written() {
+        return statistics.written();
+    }
+
+    /** {@return the records that went to the rejects} */
+    public long rejected() {
+        return statistics.rejected();
+    }
+
+    /** {@return the rows that steps left out} */
+    public long filtered() {
+        return statistics.filtered();
+    }
+
+    /** {@return everything, with each step's and target's counts} */
+    public dev.avroflow.report.Report statistics() {
+        return statistics;
+    }
+
+    /** {@return the statistics as {@code --report} writes them} */
+    @Override
+    public String toString() {
+        return statistics.toJson();
+    }
+}
