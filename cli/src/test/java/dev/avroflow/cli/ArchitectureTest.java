@@ -19,6 +19,12 @@ class ArchitectureTest {
 
     @Test
     void nothingBuildsOnTheLibrarysFace() {
-        noClasses().that().resideOutsideOfPackage("dev.avroflow").should().dependOnClassesThat().resideInAPackage("dev.avroflow").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.avroflow")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.avroflow")
+                .check(PRODUCT);
     }
 }

@@ -47,7 +47,9 @@ class CommandLineTest {
             schema ORDERS --as table              | 2 | 'table' is not known
             """)
     void explainsAMistakeWithoutAStackTrace(String line, int exit, String message) {
-        Cli cli = Cli.run(Arrays.stream(line.split(" ")).map(word -> word.replace("ORDERS", Project.ORDERS.toString()).replace("OUT", folder + "/out")).toArray());
+        Cli cli = Cli.run(Arrays.stream(line.split(" "))
+                .map(word -> word.replace("ORDERS", Project.ORDERS.toString()).replace("OUT", folder + "/out"))
+                .toArray());
 
         assertThat(cli.exit()).isEqualTo(exit);
         assertThat(cli.err()).contains(message).doesNotContain("\tat ", "Exception", "hunter2");
@@ -59,24 +61,41 @@ class CommandLineTest {
     @ValueSource(strings = {"copy", "show", "schema", "check"})
     void givesHelpWithExamples(String command) {
         assertThat(Cli.run("--help").ok().out()).contains("  " + command + " ");
-        assertThat(Cli.run(command, "--help").ok().out()).contains("Examples:", "avroflow " + command + " ", "--schema");
+        assertThat(Cli.run(command, "--help").ok().out())
+                .contains("Examples:", "avroflow " + command + " ", "--schema");
     }
 
     @Test
     void readsStandardInputAndReports() throws IOException {
         Path report = folder.resolve("report.json");
 
-        Cli cli = Cli.pipe(Files.readAllBytes(Project.ORDERS), "copy", "-", "-", "--to-format", "csv", "--limit", 4, "--report", report).ok();
+        Cli cli = Cli.pipe(
+                        Files.readAllBytes(Project.ORDERS),
+                        "copy",
+                        "-",
+                        "-",
+                        "--to-format",
+                        "csv",
+                        "--limit",
+                        4,
+                        "--report",
+                        report)
+                .ok();
 
         assertThat(cli.out()).hasLineCount(5);
         JsonNode json = new ObjectMapper().readTree(report.toFile());
-        assertThat(Stream.of("/read", "/written", "/filtered", "/rejected", "/steps/0/out").map(path -> json.at(path).asInt(-1))).containsExactly(6, 4, 2, 0, 4);
+        assertThat(Stream.of("/read", "/written", "/filtered", "/rejected", "/steps/0/out")
+                        .map(path -> json.at(path).asInt(-1)))
+                .containsExactly(6, 4, 2, 0, 4);
     }
 
     @Test
     void showsATableThatDataCannotSteer() throws IOException {
         Schema schema = Apache.row("n: 'int'", "text: ['null', 'string']");
-        Path file = Apache.write(folder.resolve("in.avro"), schema, List.of(Apache.record(schema, 7, "東\033[2J\n"), Apache.record(schema, 100, null)));
+        Path file = Apache.write(
+                folder.resolve("in.avro"),
+                schema,
+                List.of(Apache.record(schema, 7, "東\033[2J\n"), Apache.record(schema, 100, null)));
 
         assertThat(Cli.run("show", file).ok().out()).isEqualTo("""
                   n  text
@@ -90,8 +109,10 @@ class CommandLineTest {
     void printsASchemaInEachForm() throws IOException {
         Path avsc = Project.ROOT.resolve("examples/orders.avsc");
 
-        assertThat(Apache.schema(Cli.run("schema", Project.ORDERS).ok().out())).isEqualTo(Apache.schemaOf(Project.ORDERS));
-        assertThat(Cli.run("schema", avsc, "--as", "paths").ok().out()).containsPattern("(?m)^items\\[\\*]\\.price +decimal\\(12,2\\)$");
+        assertThat(Apache.schema(Cli.run("schema", Project.ORDERS).ok().out()))
+                .isEqualTo(Apache.schemaOf(Project.ORDERS));
+        assertThat(Cli.run("schema", avsc, "--as", "paths").ok().out())
+                .containsPattern("(?m)^items\\[\\*]\\.price +decimal\\(12,2\\)$");
         assertThat(Cli.run("schema", avsc, "--as", "tree").ok().out()).contains("│  ├─ email: string?\n");
     }
 
@@ -112,11 +133,13 @@ class CommandLineTest {
     void drawsProgressOnATerminalOnly() throws InterruptedException {
         for (int width : new int[] {0, 80}) {
             ByteArrayOutputStream err = new ByteArrayOutputStream();
-            try (ProgressBar bar = new ProgressBar(new Console(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, 0, width))) {
+            try (ProgressBar bar = new ProgressBar(
+                    new Console(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, 0, width))) {
                 Thread.sleep(250);
                 bar.accept(new RunSettings.Progress(1234, 1, 4));
             }
-            assertThat(err.toString(UTF_8)).matches(width == 0 ? "" : "\r█{6}░{18} 25%  1,234 records  \\d+ s left\033\\[K\r\033\\[K");
+            assertThat(err.toString(UTF_8))
+                    .matches(width == 0 ? "" : "\r█{6}░{18} 25%  1,234 records  \\d+ s left\033\\[K\r\033\\[K");
         }
     }
 }

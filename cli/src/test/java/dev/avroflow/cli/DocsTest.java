@@ -24,7 +24,10 @@ class DocsTest {
 
     static Stream<String> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
-            List<String> pages = docs.map(page -> "docs/" + page.getFileName()).filter(page -> page.endsWith(".md")).sorted().toList();
+            List<String> pages = docs.map(page -> "docs/" + page.getFileName())
+                    .filter(page -> page.endsWith(".md"))
+                    .sorted()
+                    .toList();
             return Stream.concat(Stream.of("README.md", "examples/README.md"), pages.stream());
         }
     }
@@ -34,12 +37,16 @@ class DocsTest {
     void examplesRunAndLinksLead(String page) throws Exception {
         Path file = Project.ROOT.resolve(page);
         String text = Files.readString(file);
-        String blocks = BLOCK.matcher(text).results().map(block -> block.group(1)).collect(Collectors.joining());
+        String blocks =
+                BLOCK.matcher(text).results().map(block -> block.group(1)).collect(Collectors.joining());
         Files.createSymbolicLink(folder.resolve("avroflow"), Project.ROOT.resolve("avroflow"));
 
         Shell shell = Shell.run(folder, "set -e\ncp -R \"${ORDERS%/*}\" examples\n" + blocks);
 
         assertThat(shell.exit()).as(shell.err()).isZero();
-        assertThat(LINK.matcher(text.replaceAll("(?s)```.*?```|`[^`]*`", "")).results().map(link -> file.resolveSibling(link.group(1)))).allMatch(Files::exists);
+        assertThat(LINK.matcher(text.replaceAll("(?s)```.*?```|`[^`]*`", ""))
+                        .results()
+                        .map(link -> file.resolveSibling(link.group(1))))
+                .allMatch(Files::exists);
     }
 }

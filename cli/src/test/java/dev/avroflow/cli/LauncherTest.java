@@ -66,7 +66,8 @@ class LauncherTest {
         Schema schema = Apache.row("n: 'long'");
         Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 200_000, 1));
 
-        Shell shell = Shell.run(folder, "avroflow --version >/dev/null 2>&1; avroflow copy in.avro - | head -1; exit ${PIPESTATUS[0]}");
+        Shell shell = Shell.run(
+                folder, "avroflow --version >/dev/null 2>&1; avroflow copy in.avro - | head -1; exit ${PIPESTATUS[0]}");
 
         assertThat(shell.out()).hasLineCount(1);
         assertThat(shell.err()).isEmpty();

@@ -18,7 +18,9 @@ record Shell(int exit, String out, String err) {
         Path own = Files.createTempDirectory("avroflow-shell");
         try {
             Files.createSymbolicLink(own.resolve("avroflow"), Project.ROOT.resolve("avroflow"));
-            ProcessBuilder builder = new ProcessBuilder("bash", Files.writeString(own.resolve("script"), script).toString())
+            ProcessBuilder builder = new ProcessBuilder(
+                            "bash",
+                            Files.writeString(own.resolve("script"), script).toString())
                     .directory(folder.toFile())
                     .redirectOutput(own.resolve("out").toFile())
                     .redirectError(own.resolve("err").toFile());
@@ -30,7 +32,10 @@ record Shell(int exit, String out, String err) {
                 bash.descendants().forEach(ProcessHandle::destroyForcibly);
                 bash.destroyForcibly().waitFor();
             }
-            return new Shell(bash.exitValue(), new String(Files.readAllBytes(own.resolve("out")), UTF_8), Files.readString(own.resolve("err")));
+            return new Shell(
+                    bash.exitValue(),
+                    new String(Files.readAllBytes(own.resolve("out")), UTF_8),
+                    Files.readString(own.resolve("err")));
         } finally {
             Staging.deleteTree(own);
         }
