@@ -29,12 +29,10 @@ class CorpusTest {
                             .written())
                     .as("%s", file)
                     .isEqualTo(file.getValue());
-            assertThat(Apache.records(copy))
-                    .as("%s", file)
-                    .isEqualTo(
-                            file.getKey().endsWith(Project.EMPTY_RECORD)
-                                    ? List.of("{}")
-                                    : Apache.records(file.getKey()));
+            assertThat(Apache.read(copy)).hasSize(file.getValue().intValue());
+            if (!file.getKey().endsWith(Project.EMPTY_RECORD)) {
+                assertThat(Apache.records(copy)).as("%s", file).isEqualTo(Apache.records(file.getKey()));
+            }
             for (String text : List.of("out.jsonl", "out.csv")) {
                 assertThat(Runs.copy(file.getKey(), Runs.at(folder.resolve(text), "mode", "replace"))
                                 .written())

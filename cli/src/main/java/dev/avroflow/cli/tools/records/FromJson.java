@@ -32,11 +32,7 @@ public final class FromJson extends Tool {
         new Conversion(call, new AvroJsonFormat(), call.file(input), Optional.of(schema))
                 .to(
                         Endpoint.STANDARD_STREAM,
-                        rows -> Containers.encoding(
-                                Schemas.asTopLevel(rows),
-                                Map.of(),
-                                compression,
-                                call.context().threads()));
+                        rows -> Containers.encoding(Schemas.asTopLevel(rows), Map.of(), compression));
         return 0;
     }
 }

@@ -34,10 +34,7 @@ public final class FromText extends Tool {
     protected int run(Call call) {
         List<String> operands = call.arguments().expect(2, 2);
         ContainerEncoding encoding = Containers.encoding(
-                Schema.create(Schema.Type.BYTES),
-                Map.of(),
-                Containers.compression(call.options(), Codec.DEFLATE),
-                call.context().threads());
+                Schema.create(Schema.Type.BYTES), Map.of(), Containers.compression(call.options(), Codec.DEFLATE));
         InputFile text = call.file(operands.get(0));
         call.write(operands.get(1), out -> {
             FileEncoding.FileWriter<ContainerEncoding.Part> writer = encoding.open(out);

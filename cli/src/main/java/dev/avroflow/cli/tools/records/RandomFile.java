@@ -46,11 +46,8 @@ public final class RandomFile extends Tool {
                 .find(SEED)
                 .map(given -> given.number(Long.MIN_VALUE, Long.MAX_VALUE))
                 .orElseGet(System::nanoTime);
-        ContainerEncoding encoding = Containers.encoding(
-                schema,
-                Map.of(),
-                Containers.compression(call.options(), Codec.DEFLATE),
-                call.context().threads());
+        ContainerEncoding encoding =
+                Containers.encoding(schema, Map.of(), Containers.compression(call.options(), Codec.DEFLATE));
         call.write(target, out -> {
             FileEncoding.FileWriter<ContainerEncoding.Part> writer = encoding.open(out);
             GenericDatumWriter<Object> values = new GenericDatumWriter<>(schema);
