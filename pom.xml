@@ -22,6 +22,7 @@
     <module>jdbc</module>
     <module>formats</module>
     <module>cli</module>
+    <module>bench</module>
     <module>examples/library</module>
   </modules>
 

@@ -65,8 +65,7 @@ public final class Cat extends Tool {
         ContainerEncoding encoding = Containers.encoding(
                 first.schema(),
                 Containers.userMetadata(first.header()),
-                Containers.compression(Options.NONE, first.codec()),
-                threads);
+                Containers.compression(Options.NONE, first.codec()));
         DatumDecoder decoder = new DatumDecoder(first.schema(), Projection.ALL);
         call.write(target, out -> {
             FileEncoding.FileWriter<ContainerEncoding.Part> writer = encoding.open(out);

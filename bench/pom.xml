@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.avroflow</groupId>
+    <artifactId>avroflow-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>avroflow-bench</artifactId>
+  <description>Times avroflow beside its peers. bench/run runs it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.avroflow</groupId>
+      <artifactId>avroflow-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.avroflow</groupId>
+      <artifactId>avroflow-formats</artifactId>
+    </dependency>
+    <!-- For its throw-away PostgreSQL server. -->
+    <dependency>
+      <groupId>dev.avroflow</groupId>
+      <artifactId>avroflow-jdbc</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>

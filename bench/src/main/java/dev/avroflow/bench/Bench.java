@@ -1,0 +1,47 @@
+package dev.avroflow.bench;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** Runs the comparisons whose names contain one of the arguments, or all, and prints a table. */
+public final class Bench {
+    private static final int RUNS = Integer.getInteger("bench.runs", 3);
+
+    private Bench() {}
+
+    public static void main(String[] args) throws Exception {
+        try (Site site = new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
+            Stopwatch stopwatch = new Stopwatch(site, RUNS);
+            System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | |");
+            System.out.println("|---|--:|--:|---|--:|--:|--:|---|");
+            for (Comparison comparison : new Comparisons(site).all()) {
+                if (args.length == 0 || Arrays.stream(args).anyMatch(comparison.job()::contains)) {
+                    System.out.println(row(comparison, stopwatch));
+                }
+            }
+        }
+    }
+
+    private static String row(Comparison comparison, Stopwatch stopwatch) throws Exception {
+        Stopwatch.Result ours = stopwatch.measure(comparison.ours());
+        List<Stopwatch.Result> peers = new ArrayList<>();
+        for (Contender peer : comparison.peers()) {
+            Stopwatch.Result result = stopwatch.measure(peer);
+            if (comparison.sameOutput() && !result.content().equals(ours.content())) {
+                throw new IllegalStateException(comparison.job() + ": avroflow gave " + ours.content() + ", but " + peer.name() + " gave " + result.content());
+            }
+            peers.add(result);
+        }
+        Stopwatch.Result fastest = Collections.min(peers, Comparator.comparingDouble(Stopwatch.Result::seconds));
+        double ratio = fastest.seconds() / ours.seconds();
+        String size = comparison.job().contains("Parquet") ? String.format(Locale.ROOT, "; size %.2f of theirs", ours.bytes() / (double) fastest.bytes()) : "";
+        return String.format(Locale.ROOT, "| %s | %.2f s | %d MB | %s | %.2f s | %.2fx | %.2fx | %s%s |",
+                comparison.job(), ours.seconds(), ours.peakMegabytes(), fastest.name(), fastest.seconds(), ratio, comparison.target(),
+                ratio >= comparison.target() ? "met" : "missed", size);
+    }
+}

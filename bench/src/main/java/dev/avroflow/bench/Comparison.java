@@ -1,0 +1,11 @@
+package dev.avroflow.bench;
+
+import java.util.List;
+
+/**
+ * One row of the table: avroflow against the fastest of its peers.
+ *
+ * @param target the least ratio of the peer's time to ours
+ * @param sameOutput whether both must give the same records
+ */
+record Comparison(String job, double target, boolean sameOutput, Contender ours, List<Contender> peers) {}

@@ -1,0 +1,10 @@
+package dev.avroflow.bench;
+
+/** A count of random records in one of the schemas under {@code workloads/}, compressed with snappy. */
+record Workload(String schema, long records) {
+    static final Workload STOCKS = new Workload("stocks", 10_000_000);
+    static final Workload ORDERS = new Workload("orders", 3_000_000);
+    static final Workload WIDE = new Workload("wide", 600_000);
+    static final Workload FEWER_STOCKS = new Workload("stocks", 3_000_000);
+    static final Workload SMALL = new Workload("orders", 5_000);
+}

@@ -1,0 +1,23 @@
+package dev.avroflow.bench.programs;
+
+/** Runs a statement on a warm local Spark, and prints its time. Reflection keeps Spark's jars out of the build. */
+public final class SparkSql {
+    private SparkSql() {}
+
+    /** Takes the statement to time, and one to warm up with. */
+    public static void main(String[] args) throws ReflectiveOperationException {
+        System.setProperty("spark.master", "local[*]");
+        System.setProperty("spark.app.name", "bench");
+        System.setProperty("spark.ui.enabled", "false");
+        System.setProperty("spark.sql.shuffle.partitions", String.valueOf(Runtime.getRuntime().availableProcessors()));
+        System.setProperty("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
+        Object builder = Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
+        Object session = builder.getClass().getMethod("getOrCreate").invoke(builder);
+        var sql = session.getClass().getMethod("sql", String.class);
+        sql.invoke(session, args[1]);
+        long start = System.nanoTime();
+        sql.invoke(session, args[0]);
+        System.out.println("seconds=" + (System.nanoTime() - start) / 1e9);
+        System.exit(0);
+    }
+}

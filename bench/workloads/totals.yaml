@@ -1,0 +1,15 @@
+from: ${orders}
+steps:
+  - select:
+      country: customer.country
+      quantity: items[*].quantity
+      price: items[*].price
+  - where: quantity > 2
+  - aggregate:
+      by: [country]
+      values:
+        lines: count(*)
+        amount: sum(price * quantity)
+to:
+  location: ${totals}
+  format: jsonl
