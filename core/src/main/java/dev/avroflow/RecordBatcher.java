@@ -69,7 +69,10 @@ final class RecordBatcher {
     /** The rows gathered since the last call, as a split that reports the refused ones and leaves them out. */
     Split take() {
         Batch batch = new Batch(
-                schema, (RecordVector) columns, rows, Origin.records(source, recordsBefore, Map.copyOf(refusedText)::get));
+                schema,
+                (RecordVector) columns,
+                rows,
+                Origin.records(source, recordsBefore, Map.copyOf(refusedText)::get));
         Map<Integer, ValueException> refusedRows = Map.copyOf(refused);
         heap = new Bytes(Math.min(heap.length(), Batch.TARGET_BYTES));
         columns = vectors.create(rows, heap);

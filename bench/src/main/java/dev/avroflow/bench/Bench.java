@@ -15,7 +15,8 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws Exception {
-        try (Site site = new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
+        try (Site site =
+                new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
             Stopwatch stopwatch = new Stopwatch(site, RUNS);
             System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | |");
             System.out.println("|---|--:|--:|---|--:|--:|--:|---|");
@@ -33,15 +34,27 @@ public final class Bench {
         for (Contender peer : comparison.peers()) {
             Stopwatch.Result result = stopwatch.measure(peer);
             if (comparison.sameOutput() && !result.content().equals(ours.content())) {
-                throw new IllegalStateException(comparison.job() + ": avroflow gave " + ours.content() + ", but " + peer.name() + " gave " + result.content());
+                throw new IllegalStateException(comparison.job() + ": avroflow gave " + ours.content() + ", but "
+                        + peer.name() + " gave " + result.content());
             }
             peers.add(result);
         }
         Stopwatch.Result fastest = Collections.min(peers, Comparator.comparingDouble(Stopwatch.Result::seconds));
         double ratio = fastest.seconds() / ours.seconds();
-        String size = comparison.job().contains("Parquet") ? String.format(Locale.ROOT, "; size %.2f of theirs", ours.bytes() / (double) fastest.bytes()) : "";
-        return String.format(Locale.ROOT, "| %s | %.2f s | %d MB | %s | %.2f s | %.2fx | %.2fx | %s%s |",
-                comparison.job(), ours.seconds(), ours.peakMegabytes(), fastest.name(), fastest.seconds(), ratio, comparison.target(),
-                ratio >= comparison.target() ? "met" : "missed", size);
+        String size = comparison.job().contains("Parquet")
+                ? String.format(Locale.ROOT, "; size %.2f of theirs", ours.bytes() / (double) fastest.bytes())
+                : "";
+        return String.format(
+                Locale.ROOT,
+                "| %s | %.2f s | %d MB | %s | %.2f s | %.2fx | %.2fx | %s%s |",
+                comparison.job(),
+                ours.seconds(),
+                ours.peakMegabytes(),
+                fastest.name(),
+                fastest.seconds(),
+                ratio,
+                comparison.target(),
+                ratio >= comparison.target() ? "met" : "missed",
+                size);
     }
 }

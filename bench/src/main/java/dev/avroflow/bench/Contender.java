@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param output what the run wrote, to be read back; null to take what it printed. Standard output is saved as {@link
  *     Site#printed}, where a first line {@code seconds=…} gives the time of a program that times itself
  */
-record Contender(String name, Callable<List<?>> command, @Nullable Callable<Endpoint> output) {}
+record Contender(
+        String name, Callable<List<?>> command, @Nullable Callable<Endpoint> output) {}

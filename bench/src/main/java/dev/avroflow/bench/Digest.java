@@ -61,7 +61,9 @@ final class Digest {
                 return fields.build();
             }
             if (type.kind() == Kind.MAP) {
-                ValueAction<long[]> entry = fields.add(0, null, Digest::scalar).add(1, null, plan(type.element())).build();
+                ValueAction<long[]> entry = fields.add(0, null, Digest::scalar)
+                        .add(1, null, plan(type.element()))
+                        .build();
                 return (state, vector, row) -> {
                     ListVector map = (ListVector) vector;
                     mix(state, sumOf(entry, map.items(), map.start(row), map.length(row)));
@@ -85,7 +87,11 @@ final class Digest {
         if (vector instanceof BytesVector bytes) {
             mix(state, Arrays.hashCode(bytes.copyBytes(row)));
         } else {
-            mix(state, vector instanceof LongVector longs ? longs.get(row) : Double.doubleToLongBits(((DoubleVector) vector).get(row)));
+            mix(
+                    state,
+                    vector instanceof LongVector longs
+                            ? longs.get(row)
+                            : Double.doubleToLongBits(((DoubleVector) vector).get(row)));
         }
     }
 }

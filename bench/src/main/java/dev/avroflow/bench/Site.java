@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The benchmark's files, programs and server. Each is made, fetched or started when it is first needed. */
 final class Site implements AutoCloseable {
-    private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final Path root;
     private final Path work;
@@ -33,12 +34,16 @@ final class Site implements AutoCloseable {
     }
 
     Path avro(Workload workload) throws Exception {
-        return kept(workload.schema() + "-" + workload.records() + ".avro", file -> RandomRecords.write(schema(workload), workload.records(), file));
+        return kept(
+                workload.schema() + "-" + workload.records() + ".avro",
+                file -> RandomRecords.write(schema(workload), workload.records(), file));
     }
 
     /** The workload in another format, as avroflow writes it. */
     Path as(Workload workload, String format) throws Exception {
-        return kept(workload.schema() + "-" + workload.records() + "." + format, file -> execute(avroflow("copy", avro(workload), file, "--to-format", format)));
+        return kept(
+                workload.schema() + "-" + workload.records() + "." + format,
+                file -> execute(avroflow("copy", avro(workload), file, "--to-format", format)));
     }
 
     /** A file that is made once, and kept between runs of the benchmark. */
@@ -70,7 +75,10 @@ final class Site implements AutoCloseable {
 
     long outputSize() throws IOException {
         try (Stream<Path> files = Files.walk(output)) {
-            return files.filter(file -> Files.isRegularFile(file) && !file.toString().endsWith(".crc")).mapToLong(file -> file.toFile().length()).sum();
+            return files.filter(file ->
+                            Files.isRegularFile(file) && !file.toString().endsWith(".crc"))
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
         }
     }
 
@@ -84,14 +92,29 @@ final class Site implements AutoCloseable {
 
     List<?> polars(Object... arguments) throws Exception {
         // Node 20 does not pick the platform's package by itself.
-        String platform = "nodejs-polars-linux-" + (System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64") + "-gnu@0.26.1";
-        Path modules = kept("polars", folder -> execute(List.of("npm", "install", "--prefix", folder, "nodejs-polars@0.26.1", platform)));
-        return join(List.of("env", "NODE_PATH=" + modules.resolve("node_modules"), "node", root.resolve("bench/peers/polars.js")), arguments);
+        String platform = "nodejs-polars-linux-"
+                + (System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64") + "-gnu@0.26.1";
+        Path modules = kept(
+                "polars",
+                folder -> execute(List.of("npm", "install", "--prefix", folder, "nodejs-polars@0.26.1", platform)));
+        return join(
+                List.of(
+                        "env",
+                        "NODE_PATH=" + modules.resolve("node_modules"),
+                        "node",
+                        root.resolve("bench/peers/polars.js")),
+                arguments);
     }
 
     List<?> spark(String statement, String warmUp) throws Exception {
-        String own = Path.of(SparkSql.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
-        List<Object> command = new ArrayList<>(List.of(JAVA, "-Xmx4g", "-cp", peerClassPath("spark") + File.pathSeparator + own));
+        String own = Path.of(SparkSql.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .toString();
+        List<Object> command =
+                new ArrayList<>(List.of(JAVA, "-Xmx4g", "-cp", peerClassPath("spark") + File.pathSeparator + own));
         Stream.of("java.lang", "java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
                 .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         return join(command, SparkSql.class.getName(), statement, warmUp);
@@ -112,11 +135,19 @@ final class Site implements AutoCloseable {
 
     List<?> psql(String statement) throws IOException, InterruptedException {
         String url = postgres().substring("jdbc:".length());
-        return List.of(PostgresServer.program("psql").orElseThrow(), "--quiet", "--no-psqlrc", "--dbname", url, "--command", statement);
+        return List.of(
+                PostgresServer.program("psql").orElseThrow(),
+                "--quiet",
+                "--no-psqlrc",
+                "--dbname",
+                url,
+                "--command",
+                statement);
     }
 
     Process start(List<?> command, Path standardOutput) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command.stream().map(String::valueOf).toList())
+        ProcessBuilder builder = new ProcessBuilder(
+                        command.stream().map(String::valueOf).toList())
                 .directory(work.toFile())
                 .redirectOutput(standardOutput.toFile())
                 .redirectError(work.resolve("errors").toFile());
@@ -143,9 +174,16 @@ final class Site implements AutoCloseable {
     }
 
     private String peerClassPath(String peer) throws Exception {
-        return Files.readString(kept(peer + ".classpath", file -> execute(List.of(
-                "mvn", "--batch-mode", "--file", root.resolve("bench/peers/pom.xml"), "-P" + peer,
-                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath", "-Dmdep.outputFile=" + file))));
+        return Files.readString(kept(
+                peer + ".classpath",
+                file -> execute(List.of(
+                        "mvn",
+                        "--batch-mode",
+                        "--file",
+                        root.resolve("bench/peers/pom.xml"),
+                        "-P" + peer,
+                        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
+                        "-Dmdep.outputFile=" + file))));
     }
 
     private static List<?> join(List<?> first, Object... rest) {

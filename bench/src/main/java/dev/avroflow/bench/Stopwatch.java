@@ -60,14 +60,17 @@ final class Stopwatch {
             }
         }
         Arrays.sort(seconds);
-        String content = contender.output() == null ? printed.strip() : Digest.of(contender.output().call());
+        String content = contender.output() == null
+                ? printed.strip()
+                : Digest.of(contender.output().call());
         return new Result(contender.name(), seconds[runs / 2], peak / 1024, site.outputSize(), content);
     }
 
     /** The kernel's high-water mark of resident memory, which only Linux shows. */
     private static long peakKilobytes(Process process) {
         try {
-            Matcher mark = Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status")));
+            Matcher mark = Pattern.compile("VmHWM:\\s*(\\d+)")
+                    .matcher(Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status")));
             return mark.find() ? Long.parseLong(mark.group(1)) : 0;
         } catch (IOException ended) {
             return 0;

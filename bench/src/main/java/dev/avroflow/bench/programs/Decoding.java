@@ -74,9 +74,11 @@ public final class Decoding {
     }
 
     private static Reader apache(Schema schema) {
-        GenericDatumReader<GenericRecord> reader = new GenericDatumReader<>(schema, schema, new GenericData().setFastReaderEnabled(true));
+        GenericDatumReader<GenericRecord> reader =
+                new GenericDatumReader<>(schema, schema, new GenericData().setFastReaderEnabled(true));
         return blocks -> {
-            BinaryDecoder in = DecoderFactory.get().binaryDecoder(blocks.data().array(), 0, blocks.data().length(), null);
+            BinaryDecoder in = DecoderFactory.get()
+                    .binaryDecoder(blocks.data().array(), 0, blocks.data().length(), null);
             GenericRecord reused = new GenericData.Record(schema);
             for (int row = 0; row < blocks.records(); row++) {
                 reused = reader.read(reused, in);
@@ -88,7 +90,9 @@ public final class Decoding {
     private static List<Blocks> inflate(InputFile file, Header header) throws IOException {
         List<Blocks> all = new ArrayList<>();
         try (BlockReader reader = new BlockReader(file, header, ReadLimits.DEFAULT)) {
-            for (long total = 0; total < BYTES; total += all.get(all.size() - 1).data().length()) {
+            for (long total = 0;
+                    total < BYTES;
+                    total += all.get(all.size() - 1).data().length()) {
                 Bytes data = new Bytes();
                 int records = 0;
                 while (data.length() < Batch.TARGET_BYTES) {

@@ -46,7 +46,8 @@ public final class JdbcStocks {
 
     private static void load(Connection connection, File file) throws IOException, SQLException {
         try (DataFileReader<GenericRecord> reader = new DataFileReader<>(file, new GenericDatumReader<>());
-                PreparedStatement insert = connection.prepareStatement("insert into stocks values (?, ?, ?, ?, ?, ?, ?, ?)")) {
+                PreparedStatement insert =
+                        connection.prepareStatement("insert into stocks values (?, ?, ?, ?, ?, ?, ?, ?)")) {
             GenericRecord record = null;
             for (int count = 1; reader.hasNext(); count++) {
                 record = reader.next(record);
@@ -70,7 +71,11 @@ public final class JdbcStocks {
             GenericRecord record = new GenericData.Record(schema);
             while (rows.next()) {
                 for (int i = 0; i < COLUMNS; i++) {
-                    record.put(i, i < 2 ? rows.getString(i + 1) : i == VOLUME ? (Object) rows.getInt(i + 1) : (Object) rows.getDouble(i + 1));
+                    record.put(
+                            i,
+                            i < 2
+                                    ? rows.getString(i + 1)
+                                    : i == VOLUME ? (Object) rows.getInt(i + 1) : (Object) rows.getDouble(i + 1));
                 }
                 writer.append(record);
             }

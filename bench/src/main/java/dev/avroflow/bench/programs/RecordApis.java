@@ -69,7 +69,8 @@ public final class RecordApis {
         try (AvroReader reader = new AvroReader(file)) {
             List<Record> records = Stream.generate(reader::read).limit(HELD).toList();
             long start = System.nanoTime();
-            try (AvroWriter writer = new AvroWriter(target).schema(reader.schema().orElseThrow())) {
+            try (AvroWriter writer =
+                    new AvroWriter(target).schema(reader.schema().orElseThrow())) {
                 Collections.nCopies(ROUNDS, records).forEach(round -> round.forEach(writer::write));
             }
             return System.nanoTime() - start;
@@ -78,9 +79,11 @@ public final class RecordApis {
 
     private static long writeWithApache(File file, File target) throws IOException {
         try (DataFileReader<GenericRecord> reader = new DataFileReader<>(file, new GenericDatumReader<>())) {
-            List<GenericRecord> records = Stream.generate(reader::next).limit(HELD).toList();
+            List<GenericRecord> records =
+                    Stream.generate(reader::next).limit(HELD).toList();
             long start = System.nanoTime();
-            try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>(reader.getSchema()))) {
+            try (DataFileWriter<GenericRecord> writer =
+                    new DataFileWriter<>(new GenericDatumWriter<>(reader.getSchema()))) {
                 writer.setCodec(CodecFactory.snappyCodec()).create(reader.getSchema(), target);
                 for (int i = 0; i < ROUNDS * HELD; i++) {
                     writer.append(records.get(i % HELD));

@@ -9,9 +9,13 @@ public final class SparkSql {
         System.setProperty("spark.master", "local[*]");
         System.setProperty("spark.app.name", "bench");
         System.setProperty("spark.ui.enabled", "false");
-        System.setProperty("spark.sql.shuffle.partitions", String.valueOf(Runtime.getRuntime().availableProcessors()));
+        System.setProperty(
+                "spark.sql.shuffle.partitions",
+                String.valueOf(Runtime.getRuntime().availableProcessors()));
         System.setProperty("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
-        Object builder = Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
+        Object builder = Class.forName("org.apache.spark.sql.SparkSession")
+                .getMethod("builder")
+                .invoke(null);
         Object session = builder.getClass().getMethod("getOrCreate").invoke(builder);
         var sql = session.getClass().getMethod("sql", String.class);
         sql.invoke(session, args[1]);
