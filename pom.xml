@@ -212,6 +212,9 @@
                 <goals>
                   <goal>test-jar</goal>
                 </goals>
+                <configuration>
+                  <skipIfEmpty>true</skipIfEmpty>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -2,7 +2,8 @@
 const polars = require("nodejs-polars");
 const [source, target] = process.argv.slice(2);
 
-const frame = source.endsWith(".csv") ? polars.readCSV(source) : polars.readAvro(source);
+// Unless the frame is one chunk, writeAvro repeats the header between blocks, which no reader accepts.
+const frame = source.endsWith(".csv") ? polars.readCSV(source, { rechunk: true }) : polars.readAvro(source);
 if (target.endsWith(".csv")) {
   frame.writeCSV(target);
 } else if (target.endsWith(".avro")) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Avro container files, as records or as batches of columns. Blocks are decoded ahead on other cores. A damaged
- * file fails with a {@link DataException} that names the offset, after the records before the damage.
+ * file fails with a {@code DataException} that names the offset, after the records before the damage.
  *
  * <pre>{@code
  * try (var reader = new AvroReader(path)) {

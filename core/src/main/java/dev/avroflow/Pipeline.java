@@ -230,7 +230,7 @@ public final class Pipeline extends Steps<Pipeline> {
      *
      * @return what it did
      * @throws UsageException if the pipeline is wrong
-     * @throws DataException if the data is bad or I/O fails; the targets are then as they were
+     * @throws dev.avroflow.error.DataException if the data is bad or I/O fails; the targets are then as they were
      */
     public Report run() {
         if (spec.outputs().isEmpty()) {

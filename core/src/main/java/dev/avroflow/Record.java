@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Named values, in order. A record is not safe to change from several threads.
  *
  * <p>Values are read as {@code null}, Boolean, Integer, Long, Float, Double, String, byte[], BigDecimal, UUID,
- * LocalDate, LocalTime, Instant, LocalDateTime, {@link Interval}, List, Map or Record. An enum's symbol is a String
+ * LocalDate, LocalTime, Instant, LocalDateTime, {@link dev.avroflow.value.Interval}, List, Map or Record. An enum's symbol is a String
  * and a fixed is a byte[], unless a union has another branch that would take those; they are then Apache Avro's {@code
  * GenericData.EnumSymbol} and {@code GenericData.Fixed}.
  *
@@ -144,7 +144,7 @@ public final class Record {
      * @param name the field's name
      * @param type such as {@code String.class}, {@code long.class}, an enum or a Java record
      * @return its value, or null
-     * @throws DataException if the type cannot hold the value
+     * @throws dev.avroflow.error.DataException if the type cannot hold the value
      */
     @SuppressWarnings("unchecked") // Class.cast would refuse the boxes of primitives.
     public <T> @Nullable T getField(String name, Class<T> type) {
@@ -170,7 +170,7 @@ public final class Record {
      * @param <T> the class
      * @param type the class
      * @return a new instance
-     * @throws DataException if a value does not fit
+     * @throws dev.avroflow.error.DataException if a value does not fit
      */
     public <T> T as(Class<T> type) {
         try {
@@ -194,7 +194,7 @@ public final class Record {
      *
      * @param schema a record's schema
      * @return a record as Apache's generic reader gives it, with logical types raw
-     * @throws DataException if a value does not fit
+     * @throws dev.avroflow.error.DataException if a value does not fit
      */
     public GenericRecord toGenericRecord(Schema schema) {
         try {

@@ -3,6 +3,7 @@ package dev.avroflow.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -46,7 +47,8 @@ final class Stopwatch {
             List<?> command = contender.command().call();
             // One run's write-back must not slow the next.
             site.execute(List.of("sync"));
-            long start = System.nanoTime();
+            cacheInputs(command);
+ long start = System.nanoTime();
             Process process = site.start(command, site.printed());
             while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
                 peak = Math.max(peak, peakKilobytes(process));
@@ -64,6 +66,15 @@ final class Stopwatch {
                 ? printed.strip()
                 : Digest.of(contender.output().call());
         return new Result(contender.name(), seconds[runs / 2], peak / 1024, site.outputSize(), content);
+    }
+
+    /** Both sides read from memory, whatever the system has dropped from its cache meanwhile. */
+    private static void cacheInputs(List<?> command) throws IOException {
+        for (Object argument : command) {
+            if (argument instanceof Path path && Files.isRegularFile(path)) {
+                Files.copy(path, OutputStream.nullOutputStream());
+            }
+        }
     }
 
     /** The kernel's high-water mark of resident memory, which only Linux shows. */
