@@ -1,5 +1,7 @@
 package dev.avroflow.bench;
 
+import dev.avroflow.error.AvroflowException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,18 +17,20 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws Exception {
-        try (Site site =
+        boolean failed = false;
+ try (Site site =
                 new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
             Stopwatch stopwatch = new Stopwatch(site, RUNS);
             System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | |");
             System.out.println("|---|--:|--:|---|--:|--:|--:|---|");
             for (Comparison comparison : new Comparisons(site).all()) {
                 if (args.length == 0 || Arrays.stream(args).anyMatch(comparison.job()::contains)) {
-                    System.out.println(row(comparison, stopwatch));
-                }
-            }
-        }
-    }
+try { System.out.println(row(comparison, stopwatch)); } catch (IOException | AvroflowException | IllegalStateException e) {
+  System.out.println("| " + comparison.job() + " | failed: " + e.getMessage());
+  failed = true;
+}}}}
+System.exit(failed ? 1 : 0);
+}
 
     private static String row(Comparison comparison, Stopwatch stopwatch) throws Exception {
         Stopwatch.Result ours = stopwatch.measure(comparison.ours());
