@@ -34,7 +34,7 @@ build_once() (
     exit 1
   }
 
-  mkdir "$out/lib" "$out/rehearsal"
+  mkdir "$out/lib"
   IFS=: read -r -a jars <<<"$(cat cli/target/launcher/classpath)"
   classpath=
   for jar in cli/target/launcher/avroflow-cli-*.jar "${jars[@]}"; do
@@ -43,11 +43,7 @@ build_once() (
   done
   { cat scripts/java-options; echo "-cp \"$classpath\""; } >"$out/java-options"
 
-  # The class-data archive only shortens the start, so a JVM that cannot make one does without.
-  "$java" "@$out/java-options" "-XX:ArchiveClassesAtExit=$out/classes.jsa" dev.avroflow.cli.Rehearsal \
-    examples/orders.avro "$out/rehearsal" >/dev/null 2>&1 && [[ -f $out/classes.jsa ]] &&
-    echo "\"-XX:SharedArchiveFile=$out/classes.jsa\"" >>"$out/java-options"
-  rm -rf "$out/rehearsal"
+  shorten_start || true
 
   mv "$out/started" "$out/stamp"
   previous=$(readlink "$build" || true)
@@ -56,3 +52,21 @@ build_once() (
     [[ ${old##*/} == "${out##*/}" || ${old##*/} == "$previous" ]] || rm -rf "$old"
   done
 )
+
+# Makes a class-data archive, and keeps the native libraries unpacked. A JVM that cannot does without.
+shorten_start() {
+  local scratch=$out/rehearsal jar
+  mkdir "$scratch"
+  if "$java" "@$out/java-options" "-XX:DumpLoadedClassList=$scratch/classes" "-Djava.io.tmpdir=$scratch" \
+    dev.avroflow.cli.Rehearsal examples "$scratch"; then
+    # The rehearsal has no server to talk to.
+    for jar in "$out"/lib/{avroflow-jdbc,postgresql}-*.jar; do
+      "${java%java}jar" tf "$jar" | sed -n '/^META-INF/d; s/\.class$//p' >>"$scratch/classes" || true
+    done
+    "$java" "@$out/java-options" -Xshare:dump "-XX:SharedClassListFile=$scratch/classes" \
+      "-XX:SharedArchiveFile=$out/classes.jsa" && echo "\"-XX:SharedArchiveFile=$out/classes.jsa\"" >>"$out/java-options"
+    mv "$scratch/native" "$out/" &&
+      printf '"-D%s.lib.path=%s"\n' org.xerial.snappy "$out/native" org.sqlite "$out/native" >>"$out/java-options"
+  fi >/dev/null 2>&1
+  rm -rf "$scratch"
+}

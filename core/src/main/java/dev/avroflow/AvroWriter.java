@@ -10,6 +10,7 @@ import dev.avroflow.config.Mode;
 import dev.avroflow.config.Option;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Target;
+import dev.avroflow.engine.Background;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -277,6 +279,7 @@ public final class AvroWriter implements DataWriter {
         private final Target<P> target;
         private final Encoder<P> encoder;
         private final RecordBatcher batcher;
+        private @Nullable CompletableFuture<P> sent;
 
         Output(Schema rows, Target<P> target) {
             this.rows = rows;
@@ -302,7 +305,7 @@ public final class AvroWriter implements DataWriter {
         void add(Batch batch) throws IOException {
             if (batch.schema().equals(rows)) {
                 flush();
-                target.write(encoder.encode(batch, Refusals.FAIL), Refusals.FAIL);
+                send(batch);
                 return;
             }
             RecordReaders.Reader reader = RecordReaders.of(batch.schema());
@@ -314,6 +317,7 @@ public final class AvroWriter implements DataWriter {
         /** The discards are closed first: records must not be missing from the file with no trace of them. */
         void commit() throws IOException {
             flush();
+            finishSent();
             target.prepare(Refusals.FAIL);
             if (discards != null) {
                 discards.close();
@@ -325,7 +329,20 @@ public final class AvroWriter implements DataWriter {
             List<Batch> taken = new ArrayList<>();
             // Refused records have gone to the discards already.
             batcher.take().read(taken::add, (batch, row, why) -> {});
-            target.write(encoder.encode(taken.get(0), Refusals.FAIL), Refusals.FAIL);
+            send(taken.get(0));
+        }
+
+        /** One batch is encoded and compressed in the background while the caller fills the next. */
+        private void send(Batch batch) throws IOException {
+            finishSent();
+            sent = Background.start(() -> encoder.encode(batch, Refusals.FAIL));
+        }
+
+        private void finishSent() throws IOException {
+            if (sent != null) {
+                target.write(sent.join(), Refusals.FAIL);
+                sent = null;
+            }
         }
     }
 }

@@ -7,8 +7,11 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.value.Interval;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,14 +28,20 @@ final class PlainValues {
 
     /** The value in its plain form, as far as its top level goes. */
     static @Nullable Object of(@Nullable Object value) {
+        // Classes come before interfaces, for which a test that fails is slow.
         if (value == null
                 || value instanceof String
                 || value instanceof Number
                 || value instanceof Record
-                || value instanceof List
-                || value instanceof Map
+                || value instanceof ArrayList
+                || value instanceof HashMap
+                || value instanceof Instant
+                || value instanceof LocalDate
+                || value instanceof Boolean
                 || value instanceof byte[]
-                || value instanceof Interval) {
+                || value instanceof Interval
+                || value instanceof List
+                || value instanceof Map) {
             return value;
         } else if (value instanceof Optional<?> optional) {
             return of(optional.orElse(null));

@@ -20,6 +20,7 @@ import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.JavaValues;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -89,7 +90,9 @@ final class RecordBinders {
     }
 
     private static void scalar(ValueType type, Object value, Vector vector, int row) {
-        if (value instanceof GenericFixed fixed && fixed.getSchema().equals(type.value())) {
+        if (value instanceof String || value instanceof Number || value instanceof Instant) {
+            JavaValues.set(type, vector, row, value);
+        } else if (value instanceof GenericFixed fixed && fixed.getSchema().equals(type.value())) {
             ((BytesVector) vector).setCopy(row, fixed.bytes());
         } else if (value instanceof GenericFixed fixed) {
             JavaValues.set(type, vector, row, fixed.bytes());
@@ -110,7 +113,10 @@ final class RecordBinders {
         Converter[] defaults = new Converter[fields.size()];
         AtomicReference<Match> latest = new AtomicReference<>();
         Binder binder = (value, vector, row, depth) -> {
-            if (!((value instanceof Map<?, ?> map ? PlainValues.toRecord(map) : value) instanceof Record record)) {
+            Record record = value instanceof Record given
+                    ? given
+                    : value instanceof Map<?, ?> map ? PlainValues.toRecord(map) : null;
+            if (record == null) {
                 throw JavaValues.mismatch(type, requireNonNull(value));
             }
             if (depth > ReadLimits.DEFAULT.depth()) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.BytesVector;
+import dev.avroflow.batch.DoubleVector;
 import dev.avroflow.batch.ListVector;
+import dev.avroflow.batch.LongVector;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.batch.UnionVector;
@@ -53,6 +55,9 @@ final class RecordReaders {
         return switch (type.kind()) {
             case NULL -> (vector, row) -> null;
             case STRING -> (vector, row) -> ((BytesVector) vector).getString(row);
+            case DOUBLE -> (vector, row) -> ((DoubleVector) vector).get(row);
+            case LONG -> (vector, row) -> ((LongVector) vector).get(row);
+            case INT -> (vector, row) -> (int) ((LongVector) vector).get(row);
             case RECORD -> record(type.value());
             case ARRAY -> array(plan(type.element()));
             case MAP -> map(plan(type.element()));

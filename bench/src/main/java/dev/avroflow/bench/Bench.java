@@ -18,19 +18,24 @@ public final class Bench {
 
     public static void main(String[] args) throws Exception {
         boolean failed = false;
- try (Site site =
+        try (Site site =
                 new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
             Stopwatch stopwatch = new Stopwatch(site, RUNS);
-            System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | |");
-            System.out.println("|---|--:|--:|---|--:|--:|--:|---|");
+            System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | | Stolen |");
+            System.out.println("|---|--:|--:|---|--:|--:|--:|---|--:|");
             for (Comparison comparison : new Comparisons(site).all()) {
                 if (args.length == 0 || Arrays.stream(args).anyMatch(comparison.job()::contains)) {
-try { System.out.println(row(comparison, stopwatch)); } catch (IOException | AvroflowException | IllegalStateException e) {
-  System.out.println("| " + comparison.job() + " | failed: " + e.getMessage());
-  failed = true;
-}}}}
-System.exit(failed ? 1 : 0);
-}
+                    try {
+                        System.out.println(row(comparison, stopwatch));
+                    } catch (IOException | AvroflowException | IllegalStateException e) {
+                        System.out.println("| " + comparison.job() + " | failed: " + e.getMessage());
+                        failed = true;
+                    }
+                }
+            }
+        }
+        System.exit(failed ? 1 : 0);
+    }
 
     private static String row(Comparison comparison, Stopwatch stopwatch) throws Exception {
         Stopwatch.Result ours = stopwatch.measure(comparison.ours());
@@ -50,7 +55,7 @@ System.exit(failed ? 1 : 0);
                 : "";
         return String.format(
                 Locale.ROOT,
-                "| %s | %.2f s | %d MB | %s | %.2f s | %.2fx | %.2fx | %s%s |",
+                "| %s | %.2f s | %d MB | %s | %.2f s | %.2fx | %.2fx | %s%s | %.0f%% / %.0f%% |",
                 comparison.job(),
                 ours.seconds(),
                 ours.peakMegabytes(),
@@ -59,6 +64,8 @@ System.exit(failed ? 1 : 0);
                 ratio,
                 comparison.target(),
                 ratio >= comparison.target() ? "met" : "missed",
-                size);
+                size,
+                100 * ours.stolen(),
+                100 * fastest.stolen());
     }
 }

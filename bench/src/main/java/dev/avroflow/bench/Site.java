@@ -120,9 +120,9 @@ final class Site implements AutoCloseable {
         return join(command, SparkSql.class.getName(), statement, warmUp);
     }
 
-    /** One of the benchmark's own programs, in a JVM with its default settings. */
+    /** One of the benchmark's own programs, in a JVM with default settings and a heap of 256 MB. */
     List<?> program(Class<?> main, Object... arguments) {
-        return join(List.of(JAVA, "-cp", System.getProperty("java.class.path"), main.getName()), arguments);
+        return join(List.of(JAVA, "-Xmx256m", "-cp", System.getProperty("java.class.path"), main.getName()), arguments);
     }
 
     /** The JDBC URL of a database on a server with PostgreSQL's default settings. */

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +19,13 @@ import java.util.regex.Pattern;
 final class Stopwatch {
     private static final String OWN_TIME = "seconds=";
 
-    record Result(String name, double seconds, long peakMegabytes, long bytes, String content) {}
+    private static final double CALM = 0.05;
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    /** The median run. {@code stolen} is the share of the machine's time that a hypervisor took during it. */
+    record Result(String name, double seconds, double stolen, long peakMegabytes, long bytes, String content) {}
+
+    private record Lap(double seconds, double stolen, long peakKilobytes, String printed) {}
 
     private final Site site;
     private final int runs;
@@ -38,34 +46,60 @@ final class Stopwatch {
         return result;
     }
 
+    /** Repeats runs that a hypervisor disturbed, for a while, and then goes by the least disturbed ones. */
     private Result run(Contender contender) throws Exception {
-        double[] seconds = new double[runs];
-        long peak = 0;
-        String printed = "";
-        for (int i = 0; i < runs; i++) {
-            site.clearOutput();
-            List<?> command = contender.command().call();
-            // One run's write-back must not slow the next.
-            site.execute(List.of("sync"));
-            cacheInputs(command);
- long start = System.nanoTime();
-            Process process = site.start(command, site.printed());
-            while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
-                peak = Math.max(peak, peakKilobytes(process));
-            }
-            seconds[i] = (System.nanoTime() - start) / 1e9;
-            site.requireSuccess(process, command);
-            printed = Files.size(site.printed()) < 1_000 ? new String(Files.readAllBytes(site.printed()), UTF_8) : "";
-            if (printed.startsWith(OWN_TIME)) {
-                seconds[i] = Double.parseDouble(printed.substring(OWN_TIME.length(), printed.indexOf('\n')));
-                printed = printed.substring(printed.indexOf('\n') + 1);
-            }
+        List<Lap> laps = new ArrayList<>();
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (laps.size() < runs
+                || (laps.stream().filter(lap -> lap.stolen() <= CALM).count() < runs && System.nanoTime() < deadline)) {
+            laps.add(lap(contender));
         }
-        Arrays.sort(seconds);
         String content = contender.output() == null
-                ? printed.strip()
+                ? laps.get(0).printed()
                 : Digest.of(contender.output().call());
-        return new Result(contender.name(), seconds[runs / 2], peak / 1024, site.outputSize(), content);
+        long peak = laps.stream().mapToLong(Lap::peakKilobytes).max().orElseThrow();
+        Lap median = laps.stream()
+                .sorted(Comparator.comparingDouble(Lap::stolen))
+                .limit(runs)
+                .sorted(Comparator.comparingDouble(Lap::seconds))
+                .toList()
+                .get(runs / 2);
+        return new Result(contender.name(), median.seconds(), median.stolen(), peak / 1024, site.outputSize(), content);
+    }
+
+    private Lap lap(Contender contender) throws Exception {
+        site.clearOutput();
+        List<?> command = contender.command().call();
+        // One run's write-back must not slow the next.
+        site.execute(List.of("sync"));
+        cacheInputs(command);
+        double stolenBefore = stolenSeconds();
+        long peak = 0;
+        long start = System.nanoTime();
+        Process process = site.start(command, site.printed());
+        while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+            peak = Math.max(peak, peakKilobytes(process));
+        }
+        double seconds = (System.nanoTime() - start) / 1e9;
+        double stolen = (stolenSeconds() - stolenBefore)
+                / seconds
+                / Runtime.getRuntime().availableProcessors();
+        site.requireSuccess(process, command);
+        String printed =
+                Files.size(site.printed()) < 1_000 ? new String(Files.readAllBytes(site.printed()), UTF_8) : "";
+        if (printed.startsWith(OWN_TIME)) {
+            seconds = Double.parseDouble(printed.substring(OWN_TIME.length(), printed.indexOf('\n')));
+            printed = printed.substring(printed.indexOf('\n') + 1);
+        }
+        return new Lap(seconds, stolen, peak, printed.strip());
+    }
+
+    /** The processor time that a hypervisor has given to other machines, which Linux counts in hundredths. */
+    private static double stolenSeconds() throws IOException {
+        Path counters = Path.of("/proc/stat");
+        return Files.exists(counters)
+                ? Long.parseLong(Files.readString(counters).split("\\s+", 10)[8]) / 100.0
+                : 0;
     }
 
     /** Both sides read from memory, whatever the system has dropped from its cache meanwhile. */

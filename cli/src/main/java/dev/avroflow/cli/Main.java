@@ -30,6 +30,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Preload.start();
         System.exit(run(args, Console.ofProcess()));
     }
 

@@ -1,43 +1,66 @@
 package dev.avroflow.cli;
 
 import dev.avroflow.cli.console.Console;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
 
-/** Runs the common commands once, so that the launcher can archive the classes that they load. */
+/** Runs the common commands once, so that the launcher can archive the classes and keep the libraries that they load. */
 public final class Rehearsal {
+    private static final String COMMANDS = """
+            copy IN OUT/a.jsonl; copy IN OUT/a.csv; copy IN OUT/a.avro; copy IN OUT/a.db; copy IN OUT/a.parquet
+            copy IN OUT/a.avro-json; copy IN OUT/parts/ --codec zstandard; copy IN OUT/a.db --mode append
+            copy OUT/a.jsonl OUT/b.avro; copy OUT/a.csv OUT/c.avro; copy OUT/a.db -; copy OUT/a.parquet -
+            copy OUT/a.jsonl - --schema SCHEMA; copy OUT/parts -; schema IN --as ddl --dialect postgresql
+            show IN; schema IN; check IN; tojson IN; count IN; getschema IN; getmeta IN
+            fromjson --schema-file SCHEMA OUT/a.avro-json; recodec --codec deflate IN OUT/d.avro; run OUT/run.yaml
+            """;
+
+    private static final String PIPELINE = """
+            from: a.avro
+            steps:
+              - where: status <> 'NEW' and placed_at >= '2020-01-01' and customer.name not like 'x%' or id in (1, 2)
+              - select: customer.*, index(items[*]) as n, items[*].price * items[*].quantity as amount
+              - aggregate: {by: [upper(country)], values: {lines: count(*), amount: sum(amount)}}
+              - sort: amount desc
+            to: run.jsonl
+            """;
+
     private Rehearsal() {}
 
-    /** Takes a sample Avro file, and an empty folder to write in. */
-    public static void main(String[] args) {
-        String sample = args[0];
+    /** Takes the folder of examples, and the JVM's temporary folder, in which it leaves the native libraries. */
+    public static void main(String[] args) throws IOException {
+        Preload.start();
+        Path out = Path.of(args[1]);
+        Files.writeString(out.resolve("run.yaml"), PIPELINE);
         Console quiet = new Console(
                 InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), 0, 0);
-        for (String name : List.of("a.jsonl", "a.csv", "a.avro", "a.db")) {
-            String file = Path.of(args[1], name).toString();
-            Main.run(new String[] {"copy", sample, file}, quiet);
-            Main.run(new String[] {"copy", file, "-"}, quiet);
+        Map<String, String> files = Map.of("IN", args[0] + "/orders.avro", "SCHEMA", args[0] + "/orders.avsc");
+        for (String command : COMMANDS.split("; |\n", 0)) {
+            Stream<String> words = Arrays.stream(command.split(" ", 0));
+            Main.run(
+                    words.map(word -> files.getOrDefault(
+                                    word, word.replaceFirst("^OUT", Matcher.quoteReplacement(args[1]))))
+                            .toArray(String[]::new),
+                    quiet);
         }
-        String condition =
-                "status <> 'NEW' and placed_at >= '2020-01-01' and customer.name not like 'x%' or id in (1, 2)";
-        String fields = "customer.*, index(items[*]), items[*].price * items[*].quantity, upper(coalesce(note, ''))";
-        Main.run(new String[] {"copy", sample, "-", "--where", condition, "--select", fields}, quiet);
-        for (String command : List.of("show", "schema", "check", "tojson", "count", "getschema", "getmeta")) {
-            Main.run(new String[] {command, sample}, quiet);
+        // Their loaders unpack these at every start, and delete them at the exit.
+        for (String library : List.of("snappyjava", "sqlitejdbc")) {
+            String name = System.mapLibraryName(library);
+            try (DirectoryStream<Path> unpacked = Files.newDirectoryStream(out, "*-" + name)) {
+                for (Path file : unpacked) {
+                    Files.copy(
+                            file, Files.createDirectories(out.resolve("native")).resolve(name));
+                }
+            }
         }
-        String tagged = Path.of(args[1], "a.avro-json").toString();
-        Main.run(new String[] {"copy", sample, tagged}, quiet);
-        Main.run(new String[] {"fromjson", "--schema-file", sample.replaceFirst("avro$", "avsc"), tagged}, quiet);
-        Main.run(
-                new String[] {
-                    "recodec",
-                    "--codec",
-                    "deflate",
-                    sample,
-                    Path.of(args[1], "b.avro").toString()
-                },
-                quiet);
     }
 }

@@ -22,7 +22,11 @@ public final class Pump<S> {
     /** Deep recursive data takes a few frames for each level. */
     private static final long STACK_SIZE = 64L << 20;
 
-    private static final int QUEUE_LENGTH = 6;
+    private static final int QUEUE_LENGTH = 8;
+
+    /** Lets the other workers go on while the one with the oldest split, or the writer, waits for a core. */
+    private static final int SPARE_SPLITS = 4;
+
     private static final long WAIT_FOR_WORKER_MILLIS = 500;
 
     /** Gives the splits in order, to one thread at a time, and null after the last. */
@@ -48,7 +52,7 @@ public final class Pump<S> {
 
     private Pump(Feed<S> splits, int threads) {
         this.splits = splits;
-        this.lanes = new ArrayBlockingQueue<>(threads + 1);
+        this.lanes = new ArrayBlockingQueue<>(threads + SPARE_SPLITS);
     }
 
     /**

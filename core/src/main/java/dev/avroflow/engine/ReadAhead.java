@@ -14,15 +14,10 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** A source's batches for a caller that pulls them. A few splits ahead are decoded in the background. */
 public final class ReadAhead implements Closeable {
-    private static final ExecutorService WORKERS =
-            Executors.newCachedThreadPool(work -> Pump.workerThread(work, "avroflow-reader"));
-
     private record Decoded(Queue<Batch> batches, @Nullable RuntimeException failure) {}
 
     private final String action;
@@ -68,7 +63,7 @@ public final class ReadAhead implements Closeable {
                         .orElse(null);
                 exhausted = split == null;
                 if (split != null) {
-                    queued.add(CompletableFuture.supplyAsync(() -> decode(split), WORKERS));
+                    queued.add(Background.start(() -> decode(split)));
                 }
             } catch (AvroflowException e) {
                 exhausted = true;

@@ -62,6 +62,10 @@ public final class Decimals {
             return;
         }
         BytesVector bytes = (BytesVector) vector;
+        if (type.kind() == Kind.DECIMAL && value.scale() == type.scale() && value.precision() <= LONG_DIGITS) {
+            setUnscaled(type, bytes, row, value.scaleByPowerOfTen(value.scale()).longValueExact());
+            return;
+        }
         Bytes heap = bytes.heap();
         int start = heap.length();
         if (type.kind() == Kind.BIG_DECIMAL) {

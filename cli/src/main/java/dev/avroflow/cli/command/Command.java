@@ -6,6 +6,12 @@ import picocli.CommandLine;
 
 /** One command. Its options are picocli's annotations, and the first line of its description is its summary. */
 public abstract class Command {
+    static {
+        // Picocli would otherwise search the class path for Groovy, and load converters that no option uses.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java[.](sql|time|nio)[.].*");
+    }
+
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
