@@ -7,12 +7,17 @@ import java.util.HexFormat;
 
 /** Checks UTF-8 where it lies, without decoding it. */
 public final class Utf8 {
-    private Utf8() {}
+    private static final int LONG_TEXT = 256;
+
+ private Utf8() {}
 
     /** Whether the range is well-formed. The array must have {@link Bytes#SLACK} bytes after it. */
     public static boolean isValid(byte[] bytes, int start, int length) {
         int at = start;
         int end = start + length;
+        if (length >= LONG_TEXT) {
+            at = skipAscii(bytes, start, end);
+        }
         int ascii;
         do {
             ascii = Words.firstFlagged(
@@ -45,6 +50,15 @@ public final class Utf8 {
             }
         }
         return bytes;
+    }
+
+    /** Passes over ASCII 32 bytes at a time, and stops short of the end or of anything else. */
+    private static int skipAscii(byte[] bytes, int start, int end) {
+        int at = start;
+        while (end - at > 32 && ((Words.getLong(bytes, at) | Words.getLong(bytes, at + 8) | Words.getLong(bytes, at + 16) | Words.getLong(bytes, at + 24)) & Words.HIGH_BITS) == 0) {
+            at += 32;
+        }
+        return at;
     }
 
     // The ranges are those of table 3-7 in the Unicode standard.
