@@ -30,7 +30,7 @@ public final class Digits {
     /** How many digits a positive number has. */
     public static int count(long value) {
         int estimate = ((64 - Long.numberOfLeadingZeros(value)) * 1233) >>> 12;
-        return estimate + (value >= POWERS[estimate] ? 1 : 0);
+        return estimate + (int) ((POWERS[estimate] - 1 - value) >>> 63);
     }
 
     public static void write(Bytes out, long value) {
