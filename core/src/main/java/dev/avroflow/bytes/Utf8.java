@@ -9,7 +9,7 @@ import java.util.HexFormat;
 public final class Utf8 {
     private static final int LONG_TEXT = 256;
 
- private Utf8() {}
+    private Utf8() {}
 
     /** Whether the range is well-formed. The array must have {@link Bytes#SLACK} bytes after it. */
     public static boolean isValid(byte[] bytes, int start, int length) {
@@ -55,7 +55,13 @@ public final class Utf8 {
     /** Passes over ASCII 32 bytes at a time, and stops short of the end or of anything else. */
     private static int skipAscii(byte[] bytes, int start, int end) {
         int at = start;
-        while (end - at > 32 && ((Words.getLong(bytes, at) | Words.getLong(bytes, at + 8) | Words.getLong(bytes, at + 16) | Words.getLong(bytes, at + 24)) & Words.HIGH_BITS) == 0) {
+        while (end - at > 32
+                && ((Words.getLong(bytes, at)
+                                        | Words.getLong(bytes, at + 8)
+                                        | Words.getLong(bytes, at + 16)
+                                        | Words.getLong(bytes, at + 24))
+                                & Words.HIGH_BITS)
+                        == 0) {
             at += 32;
         }
         return at;

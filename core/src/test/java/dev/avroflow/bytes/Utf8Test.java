@@ -20,7 +20,9 @@ class Utf8Test {
         Random random = new Random(4);
         int valid = 0;
         for (int i = 0; i < 200_000; i++) {
-            Bytes text = new Bytes().put("x".repeat(random.nextInt(i % 10 == 0 ? 400 : 20))).put("é東😀".repeat(random.nextInt(2)));
+            Bytes text = new Bytes()
+                    .put("x".repeat(random.nextInt(i % 10 == 0 ? 400 : 20)))
+                    .put("é東😀".repeat(random.nextInt(2)));
             for (int n = random.nextInt(5); n > 0; n--) {
                 text.put(EDGES[random.nextInt(EDGES.length)]);
             }
