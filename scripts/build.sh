@@ -41,6 +41,7 @@ build_once() (
     cp "$jar" "$out/lib/"
     classpath+=${classpath:+:}$out/lib/${jar##*/}
   done
+  echo "$classpath" >"$out/classpath"
   { cat scripts/java-options; echo "-cp \"$classpath\""; } >"$out/java-options"
 
   shorten_start || true
