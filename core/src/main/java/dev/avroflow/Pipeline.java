@@ -187,7 +187,14 @@ public final class Pipeline extends Steps<Pipeline> {
             case REJECTS -> rejects = withOption(requireNonNull(rejects), name, value);
         }
         return with(new PipelineSpec(
-                from, spec.steps(), outputs, rejects, spec.maxRejects(), spec.parameters(), spec.folder()));
+                from,
+                spec.steps(),
+                outputs,
+                rejects,
+                spec.maxRejects(),
+                spec.parameters(),
+                spec.folder(),
+                spec.hiding()));
     }
 
     /**

@@ -45,6 +45,7 @@ final class Plan implements AutoCloseable {
     private final Flow flow;
     private final List<Tally> steps = new ArrayList<>();
     private final List<Begun> targets = new ArrayList<>();
+    private final Tally read = new Tally("read");
     private @Nullable Target<?> rejectsTarget;
 
     Plan(long maxRejects, Context context) {
@@ -65,6 +66,11 @@ final class Plan implements AutoCloseable {
             Destinations.check(
                     spec, own.stream().map(planned -> outputOf(planned, shared)).toList(), source.name(), context);
         }
+        for (List<Planned> branch : own) {
+            String neededBy = markNeeded(branch, null);
+            read.neededBy = read.neededBy == null ? neededBy : read.neededBy;
+        }
+        read.neededBy = markNeeded(common, read.neededBy);
         List<Node> branches = new ArrayList<>();
         for (int i = 0; i < own.size(); i++) {
             Target<?> target = begin(spec.outputs().get(i).to(), outputOf(own.get(i), shared), source.name());
@@ -75,6 +81,7 @@ final class Plan implements AutoCloseable {
         if (spec.rejects() != null) {
             rejectsTarget = begin(spec.rejects(), Rejects.SCHEMA, Destinations.rejectsName(source.name()));
             rejects.collectIn(rejectsTarget);
+            rejects.hide(spec.hiding());
         }
         return link(common, flow.fork(branches));
     }
@@ -95,6 +102,11 @@ final class Plan implements AutoCloseable {
 
     Flow flow() {
         return flow;
+    }
+
+    /** The counts of the source. */
+    Tally read() {
+        return read;
     }
 
     long rejected() {
@@ -174,17 +186,28 @@ final class Plan implements AutoCloseable {
     private List<Planned> plan(Upstream upstream, List<StepSpec> specs, Schema input, List<Tally> tallies) {
         List<Planned> planned = new ArrayList<>();
         for (StepSpec spec : specs) {
-            Steps offered = new Steps(upstream.then(specs.subList(0, planned.size())));
+            Tally counts = new Tally((tallies.size() + 1) + " " + spec.name());
+            Steps offered = new Steps(upstream.then(specs.subList(0, planned.size())), counts);
             Operator operator = stepOf(spec).plan(spec.settings(), outputOf(planned, input), offered);
             if (operator instanceof AutoCloseable closeable) {
                 resources.add(closeable);
             }
-            Tally counts = new Tally((tallies.size() + 1) + " " + spec.name());
             counts.mergesRows = operator.mergesRows();
             tallies.add(counts);
             planned.add(new Planned(operator, counts));
         }
         return planned;
+    }
+
+    /** Tells each step which later one needs all its rows, and returns the one that needs all their input. */
+    private static @Nullable String markNeeded(List<Planned> planned, @Nullable String afterwards) {
+        String neededBy = afterwards;
+        for (int i = planned.size() - 1; i >= 0; i--) {
+            Planned step = planned.get(i);
+            step.counts().neededBy = neededBy;
+            neededBy = step.operator().needsEveryRow() ? step.counts().name : neededBy;
+        }
+        return neededBy;
     }
 
     private Node link(List<Planned> planned, Node last) {
@@ -216,8 +239,10 @@ final class Plan implements AutoCloseable {
 
     private final class Steps implements StepContext {
         private final Upstream upstream;
+        private final Tally counts;
 
-        Steps(Upstream upstream) {
+        Steps(Upstream upstream, Tally counts) {
+            this.counts = counts;
             this.upstream = upstream;
         }
 
@@ -248,9 +273,12 @@ final class Plan implements AutoCloseable {
 
                 @Override
                 public <P> void drainTo(Sink<P> sink, Projection needed) throws IOException {
-                    Node first = link(planned, flow.sink(sink, new Tally(from.toString()), () -> needed, () -> {}));
-                    flow.drive(
-                            source.read(rejects.collects() ? Projection.ALL : first.needs()), new Tally("read"), first);
+                    Tally side = new Tally("read");
+                    Tally taken = new Tally(from.toString());
+                    taken.neededBy = counts.neededBy;
+                    side.neededBy = markNeeded(planned, counts.neededBy);
+                    Node first = link(planned, flow.sink(sink, taken, () -> needed, () -> {}));
+                    flow.drive(source.read(rejects.collects() ? Projection.ALL : first.needs()), side, first);
                 }
             };
         }

@@ -14,12 +14,14 @@ import dev.avroflow.bytes.Bytes;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Target;
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.Secrets;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.json.write.RecordText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,7 @@ final class Rejects {
     private final List<Refused> pending = new ArrayList<>();
     private final RecordText records = new RecordText();
     private @Nullable Consumer<Batch> target;
+    private UnaryOperator<String> hiding = text -> text;
     private long lastUsed;
     private long count;
 
@@ -65,6 +68,11 @@ final class Rejects {
         target = batch -> Io.run(
                 "write " + destination.name(),
                 () -> destination.write(encoder.encode(batch, Refusals.FAIL), Refusals.FAIL));
+    }
+
+    /** Takes secrets out of all that describes a refusal. The record stays as it came in. */
+    void hide(UnaryOperator<String> secrets) {
+        hiding = secrets;
     }
 
     boolean collects() {
@@ -131,21 +139,38 @@ final class Rejects {
                                     + failure.getMessage(),
                             failure);
         }
+        if (refused.stage().neededBy != null) {
+            DataException failure = Refusals.failure(refused.batch(), refused.row(), refused.why());
+            throw new DataException(
+                    failure.getMessage() + "\nWithout this row, step " + refused.stage().neededBy
+                            + " could build a record with a part missing, so nothing was written. To refuse just that"
+                            + " record, convert and check its values in that step or after it. To build it from the"
+                            + " other rows, give that step 'partial: true'.",
+                    failure);
+        }
     }
 
     private void describe(Refused refused, RecordVector columns, int row) {
         ValueException why = refused.why();
-        set(columns, 0, row, refused.batch().origin().source(refused.batch().rowAsRead(refused.row())));
+        set(
+                columns,
+                0,
+                row,
+                hidden(refused.batch().origin().source(refused.batch().rowAsRead(refused.row()))));
         ((LongVector) columns.field(1)).set(row, refused.position());
-        set(columns, 2, row, refused.stage().name);
-        set(columns, 3, row, why.path().isEmpty() ? null : why.path());
-        set(columns, 4, row, why.value());
-        set(columns, 5, row, why.getMessage());
+        set(columns, 2, row, hidden(refused.stage().name));
+        set(columns, 3, row, why.path().isEmpty() ? null : hidden(why.path()));
+        set(columns, 4, row, hidden(why.value()));
+        set(columns, 5, row, hidden(why.getMessage()));
         set(
                 columns,
                 6,
                 row,
                 asItCameIn(refused.batch().asRead(), refused.batch().rowAsRead(refused.row())));
+    }
+
+    private @Nullable String hidden(@Nullable String text) {
+        return text == null ? null : Secrets.mask(hiding.apply(text));
     }
 
     // Every target must be able to hold a reject, and some databases cannot hold U+0000.

@@ -73,7 +73,7 @@ public final class Run {
             if (!settled && source.isGuess() && !plan.canTakeBack() && !staysWithinSample()) {
                 throw new NeedsSettling();
             }
-            Reading reading = new Reading(source);
+            Reading reading = new Reading(source, plan.read());
             boolean whole = spec.rejects() != null || settings.countElements();
             Io.run(
                     "read " + source.name(),
@@ -136,13 +136,14 @@ public final class Run {
 
     /** What has been read of the source. */
     private final class Reading {
-        private final Tally counts = new Tally("read");
+        private final Tally counts;
         private final @Nullable Elements elements;
         private final long total;
         private long elementCount;
         private long done;
 
-        Reading(Source source) {
+        Reading(Source source, Tally counts) {
+            this.counts = counts;
             elements = settings.countElements() ? new Elements(source.schema()) : null;
             total = source.size();
         }

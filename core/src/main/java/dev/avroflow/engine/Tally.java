@@ -1,6 +1,7 @@
 package dev.avroflow.engine;
 
 import dev.avroflow.report.Report;
+import org.jspecify.annotations.Nullable;
 
 /** The counts of one source, step or target. Only the thread that works in order touches them. */
 final class Tally {
@@ -9,6 +10,10 @@ final class Tally {
     long out;
     long rejected;
     boolean mergesRows;
+
+    /** The later step that needs every one of these rows, if there is one. */
+    @Nullable
+    String neededBy;
 
     Tally(String name) {
         this.name = name;

@@ -8,6 +8,7 @@ import dev.avroflow.step.StepSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejects where refused records go; null if the first one fails the run
  * @param maxRejects the run fails if more records than this are refused
  * @param folder what relative locations are relative to
+ * @param hiding takes the pipeline's secrets out of a text that describes the run
  */
 public record PipelineSpec(
         Input from,
@@ -25,7 +27,8 @@ public record PipelineSpec(
         @Nullable Destination rejects,
         long maxRejects,
         Map<String, Setting> parameters,
-        Path folder) {
+        Path folder,
+        UnaryOperator<String> hiding) {
     public PipelineSpec {
         steps = List.copyOf(steps);
         outputs = List.copyOf(outputs);
@@ -34,7 +37,7 @@ public record PipelineSpec(
 
     /** A pipeline that reads the input and has no steps or targets yet. */
     public static PipelineSpec reading(Input from) {
-        return new PipelineSpec(from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""));
+        return new PipelineSpec(from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""), text -> text);
     }
 
     public static PipelineSpec reading(Endpoint from) {
@@ -42,11 +45,11 @@ public record PipelineSpec(
     }
 
     public PipelineSpec withStep(StepSpec step) {
-        return new PipelineSpec(from, plus(steps, step), outputs, rejects, maxRejects, parameters, folder);
+        return new PipelineSpec(from, plus(steps, step), outputs, rejects, maxRejects, parameters, folder, hiding);
     }
 
     public PipelineSpec withOutput(Output output) {
-        return new PipelineSpec(from, steps, plus(outputs, output), rejects, maxRejects, parameters, folder);
+        return new PipelineSpec(from, steps, plus(outputs, output), rejects, maxRejects, parameters, folder, hiding);
     }
 
     public PipelineSpec withTarget(Endpoint target) {
@@ -54,7 +57,7 @@ public record PipelineSpec(
     }
 
     public PipelineSpec withRejects(@Nullable Destination target, long most) {
-        return new PipelineSpec(from, steps, outputs, target, most, parameters, folder);
+        return new PipelineSpec(from, steps, outputs, target, most, parameters, folder, hiding);
     }
 
     /** Rejects at a location. Unless that has a mode, it follows the first target's, so that a rerun works as a whole. */
@@ -72,7 +75,7 @@ public record PipelineSpec(
     }
 
     public PipelineSpec withParameters(Map<String, Setting> values) {
-        return new PipelineSpec(from, steps, outputs, rejects, maxRejects, values, folder);
+        return new PipelineSpec(from, steps, outputs, rejects, maxRejects, values, folder, hiding);
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

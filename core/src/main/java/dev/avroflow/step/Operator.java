@@ -24,6 +24,11 @@ public sealed interface Operator {
         return false;
     }
 
+    /** Whether it would give a record with a part missing if a row were refused on the way to it. */
+    default boolean needsEveryRow() {
+        return false;
+    }
+
     /** Works on each batch alone, on any worker. */
     non-sealed interface Parallel extends Operator {
         /** A new transform, for one worker. */

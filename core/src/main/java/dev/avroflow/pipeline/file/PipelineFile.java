@@ -70,7 +70,8 @@ public final class PipelineFile {
                 null,
                 Long.MAX_VALUE,
                 values,
-                folder);
+                folder,
+                arguments.environment()::hide);
         return withRejects(spec, filled, splices);
     }
 

@@ -36,6 +36,7 @@ final class Nest implements Keyed {
     private final Projection needed;
     private final RowCarrier carrier;
     private final boolean collectsRejects;
+    private final boolean allowsPartial;
 
     Nest(
             Schema schema,
@@ -44,11 +45,13 @@ final class Nest implements Keyed {
             Keys key,
             Projection needed,
             Schema input,
+            boolean allowsPartial,
             Context context) {
         this.schema = schema;
         this.vectors = vectors;
         this.builder = builder;
         this.key = key;
+        this.allowsPartial = allowsPartial;
         this.needed = needed;
         this.carrier = new RowCarrier(input, context);
         this.collectsRejects = context.collectsRejects();
@@ -63,6 +66,11 @@ final class Nest implements Keyed {
     @Override
     public boolean mergesRows() {
         return true;
+    }
+
+    @Override
+    public boolean needsEveryRow() {
+        return !allowsPartial;
     }
 
     @Override

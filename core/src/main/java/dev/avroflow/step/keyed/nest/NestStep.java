@@ -26,7 +26,8 @@ public final class NestStep implements Step {
 
     @Override
     public Operator plan(Setting settings, Schema input, StepContext context) {
-        settings.allowOnly("schema", "repeat", "when", "fields");
+        settings.allowOnly("schema", "repeat", "when", "fields", "partial");
+        boolean partial = settings.find("partial").map(Setting::flag).orElse(false);
         Context run = context.run();
         Schema schema = Schemas.asRows(run.schema(settings.require("schema")));
         Mapping mapping = new Mapping(settings, schema, input, run);
@@ -36,7 +37,8 @@ public final class NestStep implements Step {
         Keys key = mapping.recordKey();
         return key == null
                 ? new RowByRow(schema, vectors, builder, needs)
-                : new LocalOperator(new Nest(schema, vectors, builder, key, needs, input, run), new Scratch(run));
+                : new LocalOperator(
+                        new Nest(schema, vectors, builder, key, needs, input, partial, run), new Scratch(run));
     }
 
     private record RowByRow(Schema schema, VectorFactory vectors, Builder builder, Projection needed)

@@ -22,6 +22,11 @@ public interface Keyed {
         return false;
     }
 
+    /** Whether the run must fail if a row is refused on the way to it. */
+    default boolean needsEveryRow() {
+        return false;
+    }
+
     /** Turns rows into entries, for one worker. */
     Encoder<Entries> mapper();
 

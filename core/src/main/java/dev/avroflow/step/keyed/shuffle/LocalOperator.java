@@ -33,6 +33,11 @@ public final class LocalOperator implements Operator.Blocking<Entries>, Closeabl
     }
 
     @Override
+    public boolean needsEveryRow() {
+        return step.needsEveryRow();
+    }
+
+    @Override
     public Projection needs(Projection downstream) {
         return step.needs(downstream);
     }
