@@ -1,7 +1,7 @@
 package dev.avroflow.cli.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -88,15 +88,21 @@ class EditorSchemaTest {
             assertThat(settings.has("description")).as(step).isTrue();
             List<String> keys = keysOf(settings.at("/anyOf/0"));
             if (!keys.isEmpty()) {
-                // The refusal of a key that is like none lists all that the step takes.
-                assertThatThrownBy(() ->
-                                Runs.lines(Runs.from(Project.ORDERS).withStep(Runs.step(step, Map.of("zzzzzzzzz", 1)))))
-                        .satisfies(refusal -> assertThat(String.valueOf(refusal.getMessage())
-                                        .replaceAll(".*Choose from: |\\.$", "")
-                                        .split(", ", -1))
-                                .containsExactlyInAnyOrderElementsOf(keys));
+                // The refusal of a key that is like none lists what the step takes, and cuts a long list short.
+                assertThat(refusalOf(step, "zzzzzzzzz")
+                                .replaceAll(".*Choose from: |(, \\.\\.)?\\.$", "")
+                                .split(", ", -1))
+                        .isSubsetOf(keys);
+                assertThat(keys)
+                        .allSatisfy(key -> assertThat(refusalOf(step, key)).doesNotContain("is not known here"));
             }
         }
+    }
+
+    private static String refusalOf(String step, String key) {
+        Throwable refusal =
+                catchThrowable(() -> Runs.lines(Runs.from(Project.ORDERS).withStep(Runs.step(step, Map.of(key, 1)))));
+        return refusal == null ? "" : String.valueOf(refusal.getMessage());
     }
 
     private static List<String> keysOf(JsonNode object) {

@@ -17,6 +17,7 @@ import dev.avroflow.schema.SchemaMerge;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.step.StepContext;
+import dev.avroflow.text.TextOptions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ final class Decoding {
     private final Schema.Field field;
     private final FieldFormat format;
     private final RowSchemas schemas;
+    private final TextOptions text;
     private final boolean hasHeader;
     private final Optional<Schema> given;
     private final Optional<InferredValues> inferred;
@@ -52,7 +54,8 @@ final class Decoding {
                     + (format.isText() ? "text or bytes." : "bytes. Turn base64 or hex into bytes first, with 'set'."));
         }
         schemas = new RowSchemas(settings, input, context.run());
-        hasHeader = !FieldFormat.csvOptions(settings).flag(CsvFormat.NO_HEADER);
+        text = TextOptions.of(FieldFormat.textOptions(settings));
+        hasHeader = !FieldFormat.textOptions(settings).flag(CsvFormat.NO_HEADER);
         if (format == FieldFormat.AVRO || hasHeader) {
             settings.find("schema_field").or(() -> settings.find("schemas")).ifPresent(needless -> {
                 throw needless.error("each value names its own fields. Give only 'schema', or none.");
@@ -129,14 +132,15 @@ final class Decoding {
             case JSON ->
                 new TextReader(
                         goal.from(written),
-                        inferred.map(InferredValues::parser).orElseGet(() -> JsonValues.plain(written)),
+                        inferred.map(InferredValues::parser)
+                                .orElseGet(() -> JsonValues.plain(written, text.notation(), text.depth())),
                         true);
             case CSV ->
                 hasHeader
-                        ? new CsvFileReader(goal.from(written), FieldFormat.csvOptions(settings), context.run())
+                        ? new CsvFileReader(goal.from(written), FieldFormat.textOptions(settings), context.run())
                         : new TextReader(
                                 goal.from(written),
-                                new CsvFormat().lineParser(Schemas.asRows(written), FieldFormat.csvOptions(settings)),
+                                new CsvFormat().lineParser(Schemas.asRows(written), FieldFormat.textOptions(settings)),
                                 false);
         };
     }
@@ -152,13 +156,18 @@ final class Decoding {
         } else if (schemas.field().isPresent()) {
             return sampled(schemas.byField(schema -> schema));
         } else if (hasHeader) {
-            return sampled(CsvFileReader.schemas(field.pos(), FieldFormat.csvOptions(settings), context.run()));
+            return sampled(CsvFileReader.schemas(field.pos(), FieldFormat.textOptions(settings), context.run()));
         }
         throw settings.error("'schema' is missing, and " + format + " does not hold its own"
                 + (format == FieldFormat.CSV ? " without 'header: true'." : "."));
     }
 
     private InferredValues inferJson() {
+        for (String key : FieldFormat.TIME_KEYS) {
+            settings.find(key).ifPresent(pattern -> {
+                throw pattern.error("'" + key + "' needs a 'schema' that says which fields are times.");
+            });
+        }
         InferredValues values = new InferredValues();
         sampled((batch, row) -> {
             BytesVector texts = (BytesVector) batch.column(field.pos());

@@ -108,7 +108,7 @@ final class Encoding {
 
     private ValueAction<Bytes> csv(Schema schema) {
         RowEncoding lines =
-                (RowEncoding) new CsvFormat().write(Schemas.asRows(schema), FieldFormat.csvOptions(settings), context);
+                (RowEncoding) new CsvFormat().write(Schemas.asRows(schema), FieldFormat.textOptions(settings), context);
         boolean isRecord = schema.getType() == Schema.Type.RECORD;
         byte[] head = lines.head().getBytes(UTF_8);
         return (out, vector, row) -> {

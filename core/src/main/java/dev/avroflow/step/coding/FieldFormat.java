@@ -1,9 +1,11 @@
 package dev.avroflow.step.coding;
 
 import dev.avroflow.avro.SingleObjectFormat;
+import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.csv.CsvFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.avro.Schema;
@@ -17,20 +19,34 @@ enum FieldFormat {
     JSON,
     CSV;
 
+    /** The keys that say how plain JSON or CSV spells times. */
+    static final List<String> TIME_KEYS = List.of("date_format", "time_format", "timestamp_format", "zone");
+
+    /** The keys that are options of CSV alone. */
+    static final List<String> CSV_KEYS = List.of("delimiter", "decimal_mark", "null", "no_quotes");
+
     static FieldFormat of(Setting settings) {
         FieldFormat format = settings.require("format").choice(FieldFormat.class);
-        format.refuseUnless(CSV, settings, "delimiter", "header");
-        format.refuseUnless(AVRO, settings, "codec");
+        format.refuseUnless(CSV, settings, CSV_KEYS);
+        format.refuseUnless(CSV, settings, List.of("header"));
+        format.refuseUnless(AVRO, settings, List.of("codec"));
+        if (format != JSON) {
+            format.refuseUnless(CSV, settings, TIME_KEYS);
+        }
         return format;
     }
 
-    /** The settings as the CSV format takes them. Unlike a file, a value has no header unless they say so. */
-    static Options csvOptions(Setting settings) {
+    /** The settings as the text formats take them. Unlike a file, a value has no header unless they say so. */
+    static Options textOptions(Setting settings) {
         Options options = Options.NONE.with(
                 CsvFormat.NO_HEADER, !settings.find("header").map(Setting::flag).orElse(false));
-        return settings.find("delimiter")
-                .map(delimiter -> options.with(CsvFormat.DELIMITER, delimiter))
-                .orElse(options);
+        for (Option option : new CsvFormat().readOptions()) {
+            Optional<Setting> given = settings.find(option.name());
+            if (given.isPresent()) {
+                options = options.with(option, given.get());
+            }
+        }
+        return options;
     }
 
     boolean isText() {
@@ -47,7 +63,7 @@ enum FieldFormat {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private void refuseUnless(FieldFormat owner, Setting settings, String... keys) {
+    private void refuseUnless(FieldFormat owner, Setting settings, List<String> keys) {
         for (String key : keys) {
             Optional<Setting> given = settings.find(key);
             if (given.isPresent() && this != owner) {
