@@ -91,4 +91,29 @@ class LauncherTest {
         assertThat(folder.resolve("out.csv")).hasContent("old");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in.avro", "out.csv");
     }
+
+    @Test
+    void findsAUsersFunctionOnTheAddedClassPath() throws Exception {
+        Shell shell = Shell.run(folder, """
+                avroflow --version >/dev/null
+                mkdir -p 'my own/META-INF/services'
+                echo Shout > 'my own/META-INF/services/dev.avroflow.expression.function.SqlFunction'
+                cat > Shout.java <<'END'
+                import dev.avroflow.expression.function.*;
+                import dev.avroflow.expression.term.*;
+                import dev.avroflow.expression.type.Types;
+                public class Shout implements SqlFunction {
+                    public Manual manual() { return new Manual("shout(text)", "Louder.", "shout('a')"); }
+                    public Term plan(Arguments given) {
+                        return Computed.byValue(Types.STRING, given.texts(), values -> values[0] + "!");
+                    }
+                }
+                END
+                '%s/bin/javac' -proc:none -cp "$(cat '%s/.build/current/classpath')" -d 'my own' Shout.java
+                export AVROFLOW_CLASSPATH='my own' AVROFLOW_JAVA_OPTS=-Xshare:on
+                avroflow copy "$ORDERS" - --select "shout('hey')" --limit 1
+                """.formatted(System.getProperty("java.home"), Project.ROOT));
+
+        assertThat(shell.out()).as(shell.err()).isEqualTo("{\"shout\":\"hey!\"}\n");
+    }
 }

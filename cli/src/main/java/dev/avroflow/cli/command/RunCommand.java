@@ -4,6 +4,7 @@ import dev.avroflow.cli.console.Console;
 import dev.avroflow.cli.console.PreviewText;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.Preview;
+import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.pipeline.file.Arguments;
@@ -99,6 +100,15 @@ public final class RunCommand extends Command {
         console.hide(environment::hide);
         PipelineSpec spec = PipelineFile.load(
                 pipeline, new Arguments(Setting.of(values, "--set").pairs(), files, environment));
+        try {
+            run(spec, console);
+        } catch (AvroflowException failure) {
+            throw FlagsAsKeys.explain(failure);
+        }
+        return 0;
+    }
+
+    private void run(PipelineSpec spec, Console console) throws IOException {
         if (preview != null) {
             preview(spec, (int) Setting.of(preview, "--preview").number(0, Preview.MOST_ROWS), console);
         } else if (sample != null) {
@@ -106,7 +116,6 @@ public final class RunCommand extends Command {
         } else {
             running.run(spec, console);
         }
-        return 0;
     }
 
     private void preview(PipelineSpec spec, int shown, Console console) throws IOException {

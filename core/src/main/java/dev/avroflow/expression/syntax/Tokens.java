@@ -5,6 +5,8 @@ import dev.avroflow.error.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The tokens of an expression, and a position among them. */
 final class Tokens {
@@ -34,6 +36,8 @@ final class Tokens {
             return text.toLowerCase(Locale.ROOT);
         }
     }
+
+    private static final Pattern BARE_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d\\b");
 
     private final Setting source;
     private final String text;
@@ -110,6 +114,7 @@ final class Tokens {
         } else if (first == '\'' || first == '"' || first == '`') {
             return quoted(start, (char) first);
         } else if (isDigit(start) || (first == '.' && isDigit(start + 1))) {
+            refuseBareDate(start);
             return number(start);
         } else if (first == '_' || Character.isLetter(first)) {
             int end = wordEnd(start);
@@ -126,6 +131,15 @@ final class Tokens {
                             + "text in plain 'single quotes' and unusual names in \"double quotes\".");
         }
         return add(Category.SYMBOL, Character.toString(first), start, start + 1);
+    }
+
+    /** Arithmetic would quietly make 2013 of 2026-12-01. */
+    private void refuseBareDate(int start) {
+        Matcher date = BARE_DATE.matcher(text).region(start, text.length());
+        if (date.lookingAt()) {
+            throw new Place(source, start)
+                    .error("for a date, write date '" + date.group() + "'. To subtract, put spaces around the signs.");
+        }
     }
 
     private int quoted(int start, char mark) {

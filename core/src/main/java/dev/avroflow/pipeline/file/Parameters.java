@@ -114,7 +114,7 @@ final class Parameters {
         List<String> inKeys = new ArrayList<>();
         map.entries().forEach((key, entry) -> {
             Setting value = fill(entry, depth + 1);
-            if (key.equals(MERGE)) {
+            if (key.equals(MERGE) && (value.isMap() || value.isList() || value.isNull())) {
                 value.items().forEach(merged -> merged.entries().forEach(entries::putIfAbsent));
                 return;
             }

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -38,6 +39,7 @@ public final class Yaml {
     private final String name;
     private final Iterator<Event> events;
     private final Map<String, Setting> anchors = new HashMap<>();
+    private @Nullable Event unclosed;
 
     private Yaml(String text, String name) {
         this.name = name;
@@ -142,7 +144,21 @@ public final class Yaml {
         YamlFaults.pasted(text).ifPresent(fault -> {
             throw error(event, fault);
         });
+        checkNotCutAtComma(event);
         return Setting.bare(text, placeOf(event));
+    }
+
+    /** In {@code [round(price, 2)]} YAML sees two values, and the fault would be found in half an expression. */
+    private void checkNotCutAtComma(ScalarEvent event) {
+        int open = YamlFaults.openParentheses(event.getValue());
+        if (open < 0 && unclosed != null && lineOf(unclosed).equals(lineOf(event))) {
+            throw error(unclosed, YamlFaults.COMMAS);
+        }
+        unclosed = open > 0 ? event : unclosed;
+    }
+
+    private static Optional<Integer> lineOf(Event event) {
+        return event.getStartMark().map(Mark::getLine);
     }
 
     private List<Setting> items(int depth) {

@@ -20,6 +20,9 @@ final class YamlFaults {
     private static final String QUOTES =
             "A value is in curly quotes, as in text pasted from a page. Type straight quotes instead.";
 
+    static final String COMMAS =
+            "Within [ ] or { }, YAML ends a value at each comma. Put the whole expression in double quotes, or on a line of its own.";
+
     private record Cause(String line, String advice) {}
 
     private static final List<Cause> CAUSES = List.of(
@@ -31,6 +34,7 @@ final class YamlFaults {
             new Cause(
                     "(^|[-:] +)[\\[{].*(\\$\\{|[\\w$]\\[)",
                     "Within [ ] or { }, put a value in quotes if it holds ${name} or brackets."),
+            new Cause("(^|[-:] +)[\\[{].*\\([^)]*,", COMMAS),
             new Cause(": +\"[^\"]*\\\\", "In double quotes a backslash starts an escape. Use single quotes."),
             new Cause(
                     "[-:] +('[^']*'|\"[^\"]*\") *[^\\s#:,\\]}'\"]|[-:] +[*@`%]",
@@ -71,6 +75,14 @@ final class YamlFaults {
                 name,
                 line,
                 fault.getCodePoint()));
+    }
+
+    /** How many more parentheses an expression opens than it closes. */
+    static int openParentheses(String text) {
+        return text.replaceAll("'[^']*'|\"[^\"]*\"", "")
+                .chars()
+                .map(c -> c == '(' ? 1 : c == ')' ? -1 : 0)
+                .sum();
     }
 
     /** What is wrong with a value without quotes that is valid YAML, but cannot be what was meant. */

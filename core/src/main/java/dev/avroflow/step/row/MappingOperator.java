@@ -30,6 +30,9 @@ final class MappingOperator implements Operator.Parallel, Operator.Transform {
 
     /** The fields of a select or a set, which stand alone or, beside options, under {@code fields}. */
     static Setting fieldsOf(Setting settings) {
+        if (hasOptions(settings) && !settings.entries().containsKey(FIELDS)) {
+            throw settings.error("'keep_empty' is an option. Beside it, list the fields under 'fields'.");
+        }
         return hasOptions(settings) ? settings.allowOnly(FIELDS, KEEP_EMPTY).require(FIELDS) : settings;
     }
 
@@ -56,10 +59,19 @@ final class MappingOperator implements Operator.Parallel, Operator.Transform {
         return atLeastOne(all, settings);
     }
 
+    /** Columns may have the options' names, so the values decide: no expression is a list or a map. */
     private static boolean hasOptions(Setting settings) {
-        Setting fields = settings.isMap() ? settings.entries().get(FIELDS) : null;
-        return fields != null
-                && (fields.isMap() || fields.isList() || settings.entries().containsKey(KEEP_EMPTY));
+        return settings.isMap()
+                && settings.entries().entrySet().stream().anyMatch(entry -> {
+                    Setting value = entry.getValue();
+                    boolean isStructure = value.isMap() || value.isList();
+                    return switch (entry.getKey().replace('-', '_')) {
+                        case FIELDS -> isStructure;
+                        case KEEP_EMPTY ->
+                            !isStructure && !value.isNull() && value.text().matches("(?i)true|false|yes|no|on|off");
+                        default -> false;
+                    };
+                });
     }
 
     @Override
