@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,7 @@ public final class Pipeline extends Steps<Pipeline> {
     }
 
     /**
-     * Adds a program's writer as a target. It is called in input order, and closed when the run commits.
+     * Adds a program's writer as a target. It is called in input order, closed when the run commits, and aborted if it fails.
      *
      * @param writer the writer
      * @return a pipeline with the target
@@ -207,7 +208,7 @@ public final class Pipeline extends Steps<Pipeline> {
     public Pipeline parameter(String name, @Nullable Object value) {
         Map<String, Setting> values = new HashMap<>(spec.parameters());
         values.put(name, Setting.of(value, name));
-        return with(spec.withParameters(values));
+        return withParameters(values);
     }
 
     /**
@@ -247,7 +248,16 @@ public final class Pipeline extends Steps<Pipeline> {
         PipelineSpec whole = located
                 ? spec.withRejects(((Destination.Located) requireNonNull(spec.rejects())).endpoint(), spec.maxRejects())
                 : spec;
-        return new Report(new Run(whole, settings).execute());
+        try {
+            return new Report(new Run(whole, settings).execute());
+        } finally {
+            Stream.concat(spec.outputs().stream().map(PipelineSpec.Output::to), Stream.ofNullable(spec.rejects()))
+                    .forEach(destination -> {
+                        if (destination instanceof WriterDestination writer) {
+                            writer.runEnded();
+                        }
+                    });
+        }
     }
 
     /**
@@ -268,6 +278,27 @@ public final class Pipeline extends Steps<Pipeline> {
                     "Add steps before the targets, or give one target its own with to(location, steps).");
         }
         return with(spec.withStep(step));
+    }
+
+    /** A run has one set of parameters, so the side's become this pipeline's. */
+    @Override
+    Pipeline joined(Pipeline other, String type, String on) {
+        Map<String, Setting> values = new HashMap<>(spec.parameters());
+        other.spec.parameters().forEach((name, value) -> {
+            Setting own = values.putIfAbsent(name, value);
+            if (own != null && !texts(own).equals(texts(value))) {
+                throw new UsageException("The two sides of a join give :" + name + " different values. Rename one.");
+            }
+        });
+        return super.joined(other, type, on).withParameters(values);
+    }
+
+    private static List<String> texts(Setting parameter) {
+        return parameter.items().stream().map(Setting::text).toList();
+    }
+
+    private Pipeline withParameters(Map<String, Setting> values) {
+        return with(spec.withParameters(values));
     }
 
     /** The settings of a join with this pipeline as its other side. */
@@ -309,6 +340,6 @@ public final class Pipeline extends Steps<Pipeline> {
     }
 
     private static Destination writing(DataWriter writer) {
-        return (Destination.Supplied) (schema, context) -> new WriterTarget(writer, schema);
+        return new WriterDestination(writer);
     }
 }

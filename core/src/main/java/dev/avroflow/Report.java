@@ -1,5 +1,7 @@
 package dev.avroflow;
 
+import java.util.OptionalLong;
+
 /**
  * What a finished run did. With one target, and no step that adds or merges rows, {@code read} equals {@code written +
  * rejected + filtered}.
@@ -29,6 +31,11 @@ public final class Report {
     /** {@return the rows that steps left out} */
     public long filtered() {
         return statistics.filtered();
+    }
+
+    /** {@return each record, field and value that was read; empty without {@link Pipeline#countingElements}} */
+    public OptionalLong elements() {
+        return statistics.elements();
     }
 
     /** {@return everything, with each step's and target's counts} */

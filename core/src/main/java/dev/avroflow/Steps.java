@@ -20,6 +20,10 @@ public abstract sealed class Steps<T> permits Pipeline, Branch {
 
     abstract T plus(StepSpec step);
 
+    T joined(Pipeline other, String type, String on) {
+        return step("join", other.asJoinSide(type, on));
+    }
+
     /**
      * Adds any step, a program's own included.
      *
@@ -154,7 +158,7 @@ public abstract sealed class Steps<T> permits Pipeline, Branch {
      * @return a builder with the step
      */
     public final T join(Pipeline other, String on) {
-        return step("join", other.asJoinSide("inner", on));
+        return joined(other, "inner", on);
     }
 
     /**
@@ -165,7 +169,7 @@ public abstract sealed class Steps<T> permits Pipeline, Branch {
      * @return a builder with the step
      */
     public final T leftJoin(Pipeline other, String on) {
-        return step("join", other.asJoinSide("left", on));
+        return joined(other, "left", on);
     }
 
     /**

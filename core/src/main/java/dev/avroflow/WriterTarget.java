@@ -14,9 +14,11 @@ import org.apache.avro.Schema;
 final class WriterTarget implements Target<List<Record>> {
     private final DataWriter writer;
     private final Schema schema;
+    private final Runnable onBegin;
     private boolean begun;
 
-    WriterTarget(DataWriter writer, Schema schema) {
+    WriterTarget(DataWriter writer, Schema schema, Runnable onBegin) {
+        this.onBegin = onBegin;
         this.writer = writer;
         this.schema = schema;
     }
@@ -75,6 +77,7 @@ final class WriterTarget implements Target<List<Record>> {
     private void begin() {
         if (!begun) {
             begun = true;
+            onBegin.run();
             writer.expect(schema);
         }
     }
