@@ -18,6 +18,8 @@ import dev.avroflow.storage.Storages;
 import dev.avroflow.storage.UnstagedStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -109,12 +111,21 @@ public final class RunFlags {
         String written = report.targets().stream()
                 .map(target -> TerminalText.count(target.out(), "record") + " to " + target.name())
                 .collect(Collectors.joining(", "));
-        String others = (report.rejected() > 0 ? ", " + report.rejected() + " rejected" : "")
-                + (report.filtered() > 0 ? ", " + report.filtered() + " left out" : "");
-        String read = report.read() == report.written() && others.isEmpty()
-                ? ""
-                : " (" + report.read() + " read" + others + ")";
-        return "Wrote " + written + " in " + BigDecimal.valueOf(report.elapsed().toMillis() / 10, 2) + " s" + read
-                + ".";
+        List<String> counts = new ArrayList<>();
+        // Under a limit, what was read depends on the size of a batch; rows of different shapes cannot be added up.
+        boolean limited = report.steps().stream().anyMatch(step -> step.name().endsWith(" limit"));
+        boolean addsUp = report.read() == report.written() + report.rejected() + report.filtered()
+                && report.steps().stream().allMatch(step -> step.out() <= step.in());
+        if (!limited && (report.read() != report.written() || report.rejected() > 0)) {
+            counts.add(report.read() + " read");
+        }
+        if (report.rejected() > 0) {
+            counts.add(report.rejected() + " rejected");
+        }
+        if (!limited && addsUp && report.filtered() > 0) {
+            counts.add(report.filtered() + " left out");
+        }
+        return "Wrote " + written + " in " + BigDecimal.valueOf(report.elapsed().toMillis() / 10, 2) + " s"
+                + (counts.isEmpty() ? "" : " (" + String.join(", ", counts) + ")") + ".";
     }
 }
