@@ -1,5 +1,6 @@
 package dev.avroflow.avro;
 
+import dev.avroflow.avro.binary.DatumDecoder;
 import dev.avroflow.avro.binary.DatumEncoders;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.batch.ValueAction;
@@ -15,8 +16,10 @@ import dev.avroflow.connector.Source;
 import dev.avroflow.convert.Rules;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.schema.Projection;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.InputFile;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -79,5 +82,21 @@ public sealed class DatumFormat implements Format permits SingleObjectFormat {
                         null, "the record takes no bytes, so it would be lost", "Write a container file.");
             }
         });
+    }
+
+    @Override
+    public FileEncoding<?> append(InputFile existing, Schema schema, Options options, Context context)
+            throws IOException {
+        // No reader could get past datums of another schema, or one that is cut short, to the new ones.
+        try (DatumSplits datums = new DatumSplits(
+                existing,
+                prefix(Schemas.asTopLevel(schema)),
+                new DatumDecoder(schema, Projection.ALL),
+                ReadLimits.DEFAULT)) {
+            while (datums.next() != null) {
+                // Finding the datums checks them.
+            }
+        }
+        return write(schema, options, context);
     }
 }

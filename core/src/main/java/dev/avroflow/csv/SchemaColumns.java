@@ -59,7 +59,7 @@ final class SchemaColumns {
 
     /** The parser for a file, whose header must fit the schema. */
     ChunkRows.Parser parser(CsvHead head) {
-        return CsvRecords.parser(head.syntax(), width(head), reader(head));
+        return CsvRecords.parser(head.syntax(), width(head), false, reader(head));
     }
 
     private ValueAction<CsvCursor> reader(CsvHead head) {

@@ -66,7 +66,7 @@ public final class FileConnector implements Connector {
         List<InputFile> files = new ArrayList<>();
         FileColumns columns = new FileColumns(endpoint.options());
         for (String location : endpoint.locations()) {
-            for (InputFile file : context.files(location)) {
+            for (InputFile file : Formats.dataAmong(context.files(location))) {
                 files.add(Formats.gunzipped(file));
                 columns.add(context.resolve(location), file.name());
             }

@@ -13,10 +13,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.regex.Pattern;
 
 /** The installed formats, and which of them a file has. */
 public final class Formats {
     private static final int HEAD_SIZE = 16;
+    private static final Pattern COMPANION =
+            Pattern.compile("(?i)(readme|licen[cs]e)(\\.txt)?|.*\\.(avsc|avpr|avdl|md)");
     private static final List<Format> ALL = ServiceLoader.load(Format.class, Formats.class.getClassLoader()).stream()
             .map(ServiceLoader.Provider::get)
             .toList();
@@ -59,6 +62,15 @@ public final class Formats {
         boolean compressed =
                 (FileNames.isGzip(file.name()) || !file.isRereadable()) && GunzippedFile.recognises(head(file));
         return compressed ? new GunzippedFile(file) : file;
+    }
+
+    /** The files of a folder or glob without the schemas, notes and empty parts beside its data, if it has any data. */
+    public static List<InputFile> dataAmong(List<InputFile> files) {
+        List<InputFile> data = files.stream()
+                .filter(file -> file.length() != 0
+                        && !COMPANION.matcher(FileNames.baseName(file.name())).matches())
+                .toList();
+        return data.isEmpty() ? files : data;
     }
 
     static List<String> names() {

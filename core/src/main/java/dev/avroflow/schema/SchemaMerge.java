@@ -197,7 +197,7 @@ public final class SchemaMerge {
         if (fallback != null && type.isValidDefault(fallback)) {
             return kept;
         }
-        return Schemas.copyField(field, field.name(), Schemas.unionOf(Schemas.branches(type), true));
+        return Schemas.optionalField(field, type);
     }
 
     private String unusedName(Schema type) {

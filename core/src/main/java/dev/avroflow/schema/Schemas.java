@@ -73,9 +73,24 @@ public final class Schemas {
         return unvalidated(() -> new Schema.Field(name, type, null, optional ? Schema.Field.NULL_DEFAULT_VALUE : null));
     }
 
-    /** A field with the doc, order, aliases and properties of another, and its default if that still fits. */
+    /** A field with the doc, order, aliases and properties of another, and its default if that still fits. One that becomes optional gets the default null. */
     public static Schema.Field copyField(Schema.Field original, String name, Schema type) {
-        Schema.Field copy = withDefaultOf(original, name, type);
+        return annotatedAs(original, withDefaultOf(original, name, type));
+    }
+
+    /** A copy of a field that takes null besides the type, and has it as its default. */
+    static Schema.Field optionalField(Schema.Field original, Schema type) {
+        return annotatedAs(
+                original,
+                unvalidated(() -> new Schema.Field(
+                        original.name(),
+                        unionOf(branches(type), true),
+                        original.doc(),
+                        Schema.Field.NULL_DEFAULT_VALUE,
+                        original.order())));
+    }
+
+    private static Schema.Field annotatedAs(Schema.Field original, Schema.Field copy) {
         copy.addAllProps(original);
         original.aliases().forEach(copy::addAlias);
         return copy;
@@ -184,7 +199,8 @@ public final class Schemas {
     private static Schema.Field withDefaultOf(Schema.Field original, String name, Schema type) {
         JsonNode fallback = defaultOf(original);
         boolean fits = fallback != null && (type.equals(original.schema()) || fitsAsDefault(fallback, original, type));
-        JsonNode kept = fits ? fallback : defaultOf(field(name, type));
+        boolean unchanged = fallback == null && original.schema().isNullable();
+        JsonNode kept = fits || unchanged ? fallback : defaultOf(field(name, type));
         return unvalidated(() -> Accessor.createField(name, type, original.doc(), kept, false, original.order()));
     }
 

@@ -9,8 +9,13 @@ import java.util.regex.Pattern;
 public record Glob(String folder, int depth, Pattern paths) {
     /** The glob that the location spells, if it has a wildcard. */
     public static Optional<Glob> of(String location) {
+        return of(location, 0);
+    }
+
+    /** As {@link #of(String)}, with what comes before a position taken literally. */
+    static Optional<Glob> of(String location, int from) {
         Matcher wildcard = Pattern.compile("[*?\\[{]").matcher(location);
-        if (!wildcard.find()) {
+        if (!wildcard.find(from)) {
             return Optional.empty();
         }
         int split = location.lastIndexOf('/', wildcard.start()) + 1;

@@ -3,6 +3,7 @@ package dev.avroflow.storage;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ public final class Storages {
             if (folder.isPresent()) {
                 return select(folder.get(), path -> true, location + " holds no files.");
             }
-            Glob glob = Glob.of(location).orElseThrow(() -> new NoSuchFileException(location));
+            Glob glob = globOf(location, storage);
             return select(
                     storage.list(glob.folder(), glob.depth()).orElse(Map.of()),
                     glob::matches,
@@ -57,6 +58,19 @@ public final class Storages {
         } catch (IOException e) {
             throw DataException.cannot("read " + location, e);
         }
+    }
+
+    /** A folder that exists is meant literally, whatever brackets its name has. */
+    private static Glob globOf(String location, Storage storage) throws IOException {
+        Glob glob = Glob.of(location).orElseThrow(() -> new NoSuchFileException(location));
+        int end = location.indexOf('/', glob.folder().length()) + 1;
+        while (end > 0
+                && storage instanceof LocalStorage
+                && Files.isDirectory(LocalStorage.pathOf(location.substring(0, end)))) {
+            glob = Glob.of(location, end).orElseThrow(() -> new NoSuchFileException(location));
+            end = location.indexOf('/', glob.folder().length()) + 1;
+        }
+        return glob;
     }
 
     private static List<InputFile> select(Map<String, InputFile> files, Predicate<String> wanted, String ifNone) {

@@ -57,11 +57,6 @@ class CoreFormatsTest {
             return "datum";
         }
 
-        @Override
-        protected boolean appends() {
-            return false;
-        }
-
         // A record that takes no bytes is refused.
         @Override
         protected boolean holds(Schema schema) {
@@ -76,11 +71,6 @@ class CoreFormatsTest {
         @Override
         protected String format() {
             return "single-object";
-        }
-
-        @Override
-        protected boolean appends() {
-            return false;
         }
     }
 

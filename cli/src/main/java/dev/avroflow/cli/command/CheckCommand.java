@@ -107,7 +107,9 @@ public final class CheckCommand extends SourceCommand {
         }
         List<InputFile> files = Storages.files(location);
         // One file keeps the location as it was given, with any credentials.
-        return files.size() == 1 ? Stream.of(location) : files.stream().map(InputFile::name);
+        return files.size() == 1
+                ? Stream.of(location)
+                : Formats.dataAmong(files).stream().map(InputFile::name);
     }
 
     private static boolean isStored(String location) {

@@ -56,7 +56,7 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
         return head.opened(chunks, chunk -> {
             Columns seen = empty();
             ScalarShape[] shapes = keys.stream().map(seen::of).toArray(ScalarShape[]::new);
-            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length);
+            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length, options.header());
             while (records.next()) {
                 if (records.check() == null) {
                     observe(records.cursor(), shapes, spelling);
@@ -119,7 +119,8 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                     .mapToInt(Integer::intValue)
                     .sorted()
                     .toArray();
-            return CsvRecords.parser(head.syntax(), head.names().size(), RowReaders.of(fields, unnamed));
+            return CsvRecords.parser(
+                    head.syntax(), head.names().size(), options.header(), RowReaders.of(fields, unnamed));
         }));
     }
 

@@ -19,19 +19,26 @@ public final class CsvRecords {
     private final Chunk chunk;
     private final int columns;
     private final CsvCursor csv;
+    private final boolean isSheet;
     private final boolean isUtf8;
 
-    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns) {
+    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns, boolean isSheet) {
+        this.isSheet = isSheet;
         this.chunk = chunk;
         this.columns = columns;
         csv = new CsvCursor(chunk.bytes(), chunk.start(), chunk.end(), syntax);
         isUtf8 = chunk.isUtf8();
     }
 
-    /** Reads each record that has so many columns into a row. */
-    public static ChunkRows.Parser parser(CsvSyntax syntax, int columns, ValueAction<CsvCursor> reader) {
+    /**
+     * Reads each record that has so many columns into a row.
+     *
+     * @param isSheet whether to look out for a spreadsheet's empty rows and totals, which no schema is there to refuse
+     */
+    public static ChunkRows.Parser parser(
+            CsvSyntax syntax, int columns, boolean isSheet, ValueAction<CsvCursor> reader) {
         return (chunk, rows) -> {
-            CsvRecords records = new CsvRecords(chunk, syntax, columns);
+            CsvRecords records = new CsvRecords(chunk, syntax, columns, isSheet);
             while (records.next()) {
                 records.read(reader, rows);
             }
@@ -75,7 +82,13 @@ public final class CsvRecords {
     @Nullable
     ValueException check() {
         ValueException fault = isUtf8 ? null : chunk.checkUtf8(csv.recordStart(), csv.recordEnd());
-        return fault != null ? fault : csv.check(columns);
+        fault = fault != null ? fault : csv.check(columns);
+        return fault == null && isSheet && chunk.last() ? TotalRow.check(csv, chunk) : fault;
+    }
+
+    /** Spreadsheets save an empty row as delimiters alone. */
+    private boolean isEmptyRow() {
+        return csv.recordEnd() - csv.recordStart() == columns - 1 && columns > 1;
     }
 
     private void read(ValueAction<CsvCursor> reader, ChunkRows rows) {
@@ -85,12 +98,16 @@ public final class CsvRecords {
             rows.refuseMalformed(csv.recordStart(), csv.recordEnd(), malformed);
             return;
         }
+        if (isSheet && isEmptyRow()) {
+            rows.passOver(csv.recordStart());
+            return;
+        }
         try {
             reader.run(csv, rows.columns(), row);
             rows.add(csv.recordStart(), csv.recordEnd());
         } catch (ValueException refusal) {
-            // Spreadsheets save an empty row as delimiters alone. It is a record only if the schema has such records.
-            if (columns > 1 && csv.recordEnd() - csv.recordStart() == columns - 1) {
+            // An empty row is a record only if the schema has such records.
+            if (isEmptyRow()) {
                 rows.passOver(csv.recordStart());
             } else {
                 rows.refuseMisfit(csv.recordStart(), csv.recordEnd(), withHint(refusal));
