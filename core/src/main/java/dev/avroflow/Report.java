@@ -1,5 +1,6 @@
 package dev.avroflow;
 
+import dev.avroflow.report.Statistics;
 import java.util.OptionalLong;
 
 /**
@@ -7,9 +8,9 @@ import java.util.OptionalLong;
  * rejected + filtered}.
  */
 public final class Report {
-    private final dev.avroflow.report.Report statistics;
+    private final Statistics statistics;
 
-    Report(dev.avroflow.report.Report statistics) {
+    Report(Statistics statistics) {
         this.statistics = statistics;
     }
 
@@ -39,7 +40,7 @@ public final class Report {
     }
 
     /** {@return everything, with each step's and target's counts} */
-    public dev.avroflow.report.Report statistics() {
+    public Statistics statistics() {
         return statistics;
     }
 

@@ -14,7 +14,7 @@ import dev.avroflow.error.Suggestions;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.step.Operator;
 import dev.avroflow.step.Step;
@@ -161,11 +161,11 @@ final class Plan implements AutoCloseable {
                 .sum();
     }
 
-    List<Report.Stage> stepCounts() {
+    List<Statistics.Stage> stepCounts() {
         return steps.stream().map(Tally::toStage).toList();
     }
 
-    List<Report.Stage> targetCounts() {
+    List<Statistics.Stage> targetCounts() {
         return targets.stream().map(begun -> begun.counts().toStage()).toList();
     }
 

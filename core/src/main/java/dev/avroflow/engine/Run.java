@@ -6,7 +6,7 @@ import dev.avroflow.connector.Source;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.WrongGuess;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.schema.Projection;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Run {
      * @throws AvroflowException if the pipeline or its data is bad
      * @throws CancellationException after {@link #cancel} or an interrupt
      */
-    public Report execute() {
+    public Statistics execute() {
         allowInterrupts(true);
         try (RunContext context = new RunContext(spec, settings);
                 Resources resources = new Resources()) {
@@ -67,7 +67,7 @@ public final class Run {
         cancelled = true;
     }
 
-    private Report attempt(Source source, Context context, boolean settled) {
+    private Statistics attempt(Source source, Context context, boolean settled) {
         try (Plan plan = new Plan(spec.maxRejects(), context)) {
             Node first = plan.build(spec, source);
             if (!settled && source.isGuess() && !plan.canTakeBack() && !staysWithinSample()) {
@@ -103,12 +103,12 @@ public final class Run {
                         && first.settings().number(0, Long.MAX_VALUE) <= Source.SAMPLED_RECORDS);
     }
 
-    private Report report(Plan plan, Reading reading) {
-        List<Report.Stage> steps = plan.stepCounts();
-        List<Report.Stage> targets = plan.targetCounts();
-        return new Report(
+    private Statistics report(Plan plan, Reading reading) {
+        List<Statistics.Stage> steps = plan.stepCounts();
+        List<Statistics.Stage> targets = plan.targetCounts();
+        return new Statistics(
                 reading.counts.out + reading.counts.rejected,
-                targets.stream().mapToLong(Report.Stage::out).sum(),
+                targets.stream().mapToLong(Statistics.Stage::out).sum(),
                 plan.rejected(),
                 plan.filtered(),
                 settings.countElements() ? OptionalLong.of(reading.elementCount) : OptionalLong.empty(),

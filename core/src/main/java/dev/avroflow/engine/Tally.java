@@ -1,6 +1,6 @@
 package dev.avroflow.engine;
 
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of one source, step or target. Only the thread that works in order touches them. */
@@ -19,7 +19,7 @@ final class Tally {
         this.name = name;
     }
 
-    Report.Stage toStage() {
-        return new Report.Stage(name, in, out, rejected);
+    Statistics.Stage toStage() {
+        return new Statistics.Stage(name, in, out, rejected);
     }
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;
 import dev.avroflow.testing.Runs;
@@ -77,7 +77,7 @@ class RunTest {
 
     @Test
     void handsRejectsBackAsTheyCameIn() throws IOException {
-        Report report = Runs.copy(source, out, bad);
+        Statistics report = Runs.copy(source, out, bad);
 
         assertThat(List.of(report.read(), report.written(), report.rejected()))
                 .containsExactly(200_000L, 199_980L, 20L);
@@ -102,7 +102,7 @@ class RunTest {
         assertThatThrownBy(() -> Runs.lines(Runs.from(source).withStep(Runs.step("limit", 10_000))))
                 .hasMessageContaining("record 10000");
 
-        Report report = Runs.run(Runs.from(source)
+        Statistics report = Runs.run(Runs.from(source)
                 .withStep(Runs.step("limit", 19_990))
                 .withTarget(Runs.at(out))
                 .withRejects(Runs.at(bad), 9));
@@ -130,7 +130,7 @@ class RunTest {
         Schema schema = Apache.row("a: 'int'", "b: 'string'", "c: 'boolean'");
         Path two = Apache.write(folder.resolve("two.avro"), schema, RandomData.of(schema, 2, 1));
 
-        Report report = new Run(
+        Statistics report = new Run(
                         Runs.from(two).withTarget(Runs.at(out)),
                         RunSettings.defaults().withElementCount(true))
                 .execute();

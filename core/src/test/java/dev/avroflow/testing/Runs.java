@@ -10,7 +10,7 @@ import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.step.StepSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -39,15 +39,15 @@ public final class Runs {
         return new StepSpec(name, Setting.of(settings, name));
     }
 
-    public static Report run(PipelineSpec spec) {
+    public static Statistics run(PipelineSpec spec) {
         return new Run(spec, RunSettings.defaults()).execute();
     }
 
-    public static Report copy(Object source, Object target) {
+    public static Statistics copy(Object source, Object target) {
         return run(from(source).withTarget(at(target)));
     }
 
-    public static Report copy(Object source, Object target, Object rejects) {
+    public static Statistics copy(Object source, Object target, Object rejects) {
         return run(from(source).withTarget(at(target)).withRejects(at(rejects), Long.MAX_VALUE));
     }
 

@@ -14,7 +14,7 @@ import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;
 import dev.avroflow.testing.Runs;
@@ -220,7 +220,7 @@ abstract class LoadingContract extends RoundTripContract {
         Path file = numbered(0, 1000);
         assertThatThrownBy(() -> copy(file, table("t", "mode", "append")))
                 .hasMessageContaining(", record 78: the database refused the record");
-        Report report = copy(file, table("t", "mode", "append"), table("bad"));
+        Statistics report = copy(file, table("t", "mode", "append"), table("bad"));
         assertThat(List.of(report.written(), report.rejected())).containsExactly(998L, 2L);
         assertThat(rows("SELECT \"position\" FROM \"bad\"")).containsExactly("78", "401");
         for (String name : List.of("t", "t__tags", "t__tags__value")) {
@@ -315,8 +315,8 @@ abstract class LoadingContract extends RoundTripContract {
         copy(numbered(0, 1), table("t"));
         List<Path> files = List.of(numbered(1, 200), numbered(201, 200), numbered(401, 200));
         ExecutorService appenders = Executors.newCachedThreadPool();
-        for (Future<Report> run : appenders.invokeAll(files.stream()
-                .<Callable<Report>>map(file -> () -> copy(file, table("t", "mode", "append")))
+        for (Future<Statistics> run : appenders.invokeAll(files.stream()
+                .<Callable<Statistics>>map(file -> () -> copy(file, table("t", "mode", "append")))
                 .toList())) {
             assertThat(run.get().written()).isEqualTo(200);
         }

@@ -17,7 +17,7 @@ import dev.avroflow.files.Formats;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.profile.Profiler;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.Storages;
@@ -84,7 +84,7 @@ public final class CheckCommand extends SourceCommand {
         for (String part : parts) {
             Endpoint source = flags().source(List.of(part));
             try {
-                Report report = decode(source, nowhere, console);
+                Statistics report = decode(source, nowhere, console);
                 records += report.read();
                 console.print(TerminalText.printable(
                                 source + ": ok, " + TerminalText.count(report.read(), "record") + containerFacts(part))
@@ -121,7 +121,7 @@ public final class CheckCommand extends SourceCommand {
                         || new File(location).isDirectory());
     }
 
-    private static Report decode(Endpoint source, Destination target, Console console) {
+    private static Statistics decode(Endpoint source, Destination target, Console console) {
         PipelineSpec spec = PipelineSpec.reading(source).withOutput(new PipelineSpec.Output(target, List.of()));
         try (ProgressBar bar = new ProgressBar(console)) {
             return Interruptible.execute(new Run(spec, console.settings().withProgress(bar)));

@@ -1,7 +1,7 @@
 package dev.avroflow.cli.command;
 
 import dev.avroflow.engine.Run;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -15,7 +15,7 @@ public final class Interruptible {
 
     private Interruptible() {}
 
-    public static Report execute(Run run) {
+    public static Statistics execute(Run run) {
         return execute(run::execute, run::cancel);
     }
 

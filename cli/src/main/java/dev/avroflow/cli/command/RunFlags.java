@@ -12,7 +12,7 @@ import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.report.Report;
+import dev.avroflow.report.Statistics;
 import dev.avroflow.storage.StagedFile;
 import dev.avroflow.storage.Storages;
 import dev.avroflow.storage.UnstagedStream;
@@ -70,7 +70,7 @@ public final class RunFlags {
     public void run(PipelineSpec spec, Console console) throws IOException {
         // Staged first, so that a report that cannot be written stops the run before anything is committed.
         try (StagedFile reportFile = stageReport(console)) {
-            Report result;
+            Statistics result;
             try (ProgressBar bar = new ProgressBar(console)) {
                 result = Interruptible.execute(new Run(
                         spec, quiet ? settings(console) : settings(console).withProgress(bar)));
@@ -107,7 +107,7 @@ public final class RunFlags {
         }
     }
 
-    private static String summary(Report report) {
+    private static String summary(Statistics report) {
         String written = report.targets().stream()
                 .map(target -> TerminalText.count(target.out(), "record") + " to " + target.name())
                 .collect(Collectors.joining(", "));

@@ -19,7 +19,7 @@ import java.util.OptionalLong;
  * @param targets each target's counts, in the pipeline's order
  * @param elapsed how long the run took
  */
-public record Report(
+public record Statistics(
         long read,
         long written,
         long rejected,
