@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,6 +31,12 @@ class DocsTest {
                     .toList();
             return Stream.concat(Stream.of("README.md", "examples/README.md"), pages.stream());
         }
+    }
+
+    @Test
+    void theReadmeListsEveryPage() throws IOException {
+        assertThat(Files.readString(Project.ROOT.resolve("README.md")))
+                .contains(pages().filter(page -> !page.equals("README.md")).toList());
     }
 
     @ParameterizedTest
