@@ -40,6 +40,11 @@ public interface Origin {
 
     /** Consecutive records, with the {@link #text} of each row. */
     static Origin records(String source, long recordsBefore, IntFunction<@Nullable String> texts) {
+        return records(source, "record", recordsBefore, texts);
+    }
+
+    /** Consecutive records that their source counts in another {@link #unit}. */
+    static Origin records(String source, String unit, long recordsBefore, IntFunction<@Nullable String> texts) {
         return new Origin() {
             @Override
             public @Nullable String text(int row) {
@@ -53,7 +58,7 @@ public interface Origin {
 
             @Override
             public String unit() {
-                return "record";
+                return unit;
             }
 
             @Override

@@ -82,14 +82,15 @@ abstract class RoundTripContract extends DatabaseTest {
     @Test
     void theCorpusComesBack() throws Exception {
         for (Path file : Project.soundContainers().keySet()) {
-            assertKeptOrRefused(file);
+            assertThat(assertKeptOrRefused(file)).as("%s", file).isEmpty();
         }
         Schema sameName = new Schema.Parser()
                 .parse(Project.corpus("../samples/same-name.avsc").toFile());
         assertComesBack(Apache.write(newFile("avro"), sameName, RandomData.ordinary(sameName, 40, 1)), "same_name");
     }
 
-    private void assertKeptOrRefused(Path file) throws IOException {
+    /** Returns the rejects. */
+    private List<String> assertKeptOrRefused(Path file) throws IOException {
         Path rejects = newFile("jsonl");
         Path back = newFile("avro");
         copy(file, table("t", "mode", "replace"), rejects);
@@ -107,6 +108,7 @@ abstract class RoundTripContract extends DatabaseTest {
                 .as("%s", file)
                 .isEqualTo(Runs.schemaOf(file).toString());
         assertThat(Runs.text(back, "avro-json").lines().toList()).as("%s", file).isEqualTo(expected);
+        return Files.readAllLines(rejects);
     }
 
     @Test

@@ -110,6 +110,19 @@ class SqliteTest extends DialectContract {
         assertThat(lines(table("latest"))).isEqualTo(lines(file).subList(2000, 3000));
     }
 
+    @ParameterizedTest
+    @CsvSource({"replace", "append"})
+    void aCommandThatCanBeRepeatedTreatsNegativeZeroAlikeEachTime(String mode) throws Exception {
+        Schema schema = row("x: 'double'");
+        Path file =
+                Apache.write(newFile("avro"), schema, List.of(Apache.record(schema, -0.0), Apache.record(schema, 1.5)));
+        for (int run = 0; run < 2; run++) {
+            assertThat(copy(file, table("t", "mode", mode), newFile("jsonl")).written())
+                    .isEqualTo(1);
+        }
+        assertBuilds(file);
+    }
+
     @Test
     void aFileThatIsNoDatabaseIsLeftAlone() throws Exception {
         Path other = Files.writeString(folder.resolve("notes.db"), "These are notes, and not a database.");

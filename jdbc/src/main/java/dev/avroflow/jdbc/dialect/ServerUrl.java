@@ -49,12 +49,11 @@ public record ServerUrl(
                         .collect(Collectors.joining("&", settings.isEmpty() ? "" : "?", ""));
     }
 
-    /** The login as a driver's properties, with what the location leaves out taken from environment variables. */
-    public Properties login(String userVariable, String passwordVariable) {
+    /** The login as a driver's properties, with what the location leaves out taken from these. */
+    public Properties login(@Nullable String usualUser, @Nullable String usualPassword) {
         Properties login = new Properties();
-        Optional.ofNullable(user != null ? user : System.getenv(userVariable))
-                .ifPresent(value -> login.put("user", value));
-        Optional.ofNullable(password != null ? password : System.getenv(passwordVariable))
+        Optional.ofNullable(user != null ? user : usualUser).ifPresent(value -> login.put("user", value));
+        Optional.ofNullable(password != null ? password : usualPassword)
                 .ifPresent(value -> login.put("password", value));
         return login;
     }

@@ -3,14 +3,11 @@ package dev.avroflow.jdbc.mysql;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.DoubleVector;
 import dev.avroflow.error.DataException;
-import dev.avroflow.error.Secrets;
-import dev.avroflow.error.UsageException;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.dialect.CursorRows;
 import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.InsertLoader;
 import dev.avroflow.jdbc.dialect.Loader;
-import dev.avroflow.jdbc.dialect.ServerUrl;
 import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
@@ -33,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -79,23 +75,8 @@ public final class MySqlDialect extends StandardDialect {
 
     @Override
     public Connection connect(String location, Purpose purpose) throws SQLException {
-        ServerUrl url = ServerUrl.parse(location);
-        if (url.database().isEmpty()) {
-            throw new UsageException(Secrets.mask(location) + " names no database. End it with /NAME.");
-        }
-        Properties properties = url.login("MYSQL_USER", "MYSQL_PWD");
-        properties.putIfAbsent("user", System.getProperty("user.name"));
-        // As text, a FLOAT would arrive with six digits.
-        properties.put("useServerPrepStmts", "true");
-        properties.put("allowLocalInfile", "false");
-        properties.put("yearIsDateType", "false");
-        if (url.hosts().matches("(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?")
-                && url.settings().keySet().stream().noneMatch(name -> name.matches("(?i).*ssl.*"))) {
-            properties.put("sslMode", "disable");
-            properties.put("allowPublicKeyRetrieval", "true");
-        }
         return prepare(
-                MariaDbDriver.connect(url.toJdbc("mariadb"), properties),
+                MySqlConnections.open(location),
                 purpose,
                 "SET time_zone = '+00:00', net_write_timeout = 86400, lock_wait_timeout = 1800",
                 purpose == Purpose.READ
@@ -352,17 +333,5 @@ public final class MySqlDialect extends StandardDialect {
     @Override
     public Loader loader(Connection connection, TableName table, List<SqlColumn> columns, int keys) {
         return new InsertLoader(this, connection, "INSERT INTO", table, columns, keys, VALUES_PER_STATEMENT);
-    }
-
-    /** Keeps the driver unloaded until it is needed. */
-    private static final class MariaDbDriver {
-        static {
-            // Without a logging library it prints each error that avroflow reports itself.
-            System.getProperties().putIfAbsent("mariadb.logging.disable", "true");
-        }
-
-        static Connection connect(String url, Properties properties) throws SQLException {
-            return new org.mariadb.jdbc.Driver().connect(url, properties);
-        }
     }
 }

@@ -9,7 +9,6 @@ import dev.avroflow.jdbc.dialect.ForeignKey;
 import dev.avroflow.jdbc.dialect.Loader;
 import dev.avroflow.jdbc.dialect.Query;
 import dev.avroflow.jdbc.dialect.RowStream;
-import dev.avroflow.jdbc.dialect.ServerUrl;
 import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
@@ -35,10 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,16 +44,6 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresDialect extends StandardDialect {
     private static final Limits LIMITS =
             new Limits(63, 63, 1600, Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"));
-    private static final Map<String, String> ENVIRONMENT = Map.of(
-            "PGSSLMODE",
-            "sslmode",
-            "PGSSLROOTCERT",
-            "sslrootcert",
-            "PGOPTIONS",
-            "options",
-            "PGCONNECT_TIMEOUT",
-            "connectTimeout");
-
     /** A row too large for a page or an index, and an exception that a trigger raises. */
     private static final Set<String> ROW_STATES = Set.of("54000", "P0001");
 
@@ -68,28 +54,12 @@ public final class PostgresDialect extends StandardDialect {
 
     @Override
     public Connection connect(String location, Purpose purpose) throws SQLException {
-        ServerUrl given = ServerUrl.parse(location.replaceFirst("^jdbc:\\w+:(?!//)/?", "postgresql:///"));
-        String hosts = given.hosts().isEmpty() ? environment("PGHOST", "localhost") : given.hosts();
-        ServerUrl url = new ServerUrl(
-                given.user(),
-                given.password(),
-                hosts.matches(".*:\\d+") ? hosts : hosts + ":" + environment("PGPORT", "5432"),
-                given.database().isEmpty() ? environment("PGDATABASE", "") : given.database(),
-                given.settings());
-        Properties properties = url.login("PGUSER", "PGPASSWORD");
-        properties.put("ApplicationName", "avroflow");
-        ENVIRONMENT.forEach((variable, setting) ->
-                Optional.ofNullable(System.getenv(variable)).ifPresent(value -> properties.put(setting, value)));
         // A scan would otherwise join another session's part way through, and types that are read as text follow the
         // zone.
         return prepare(
-                PostgresDriver.connect(url.toJdbc("postgresql"), properties),
+                PostgresLogin.of(location, System.getenv()).connect(),
                 purpose,
                 "SET synchronize_seqscans = off; SET TIME ZONE 'UTC'");
-    }
-
-    private static String environment(String variable, String otherwise) {
-        return System.getenv().getOrDefault(variable, otherwise);
     }
 
     @Override
@@ -368,18 +338,5 @@ public final class PostgresDialect extends StandardDialect {
         String names = Sql.join(columns, column -> quote(column.name()));
         return new CopyLoader(
                 connection, "COPY " + quote(table) + " (" + names + ") FROM STDIN (FORMAT binary)", columns, keys);
-    }
-
-    /** Keeps the driver unloaded until it is needed. */
-    private static final class PostgresDriver {
-        // It logs a URL that it cannot parse, password and all. The field keeps the logger, and so its level.
-        private static final Logger LOG = Logger.getLogger("org.postgresql");
-
-        static Connection connect(String url, Properties properties) throws SQLException {
-            if (LOG.getLevel() == null) {
-                LOG.setLevel(Level.OFF);
-            }
-            return new org.postgresql.Driver().connect(url, properties);
-        }
     }
 }

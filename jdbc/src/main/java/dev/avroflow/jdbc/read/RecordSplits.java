@@ -121,7 +121,7 @@ final class RecordSplits implements Splits {
             unfit.put(row, text.toString());
         }
         return refusals.refuseAll(
-                new Batch(schema, columns, counts[0], new Rows(source, before, unfit)),
+                new Batch(schema, columns, counts[0], Origin.records(source, "row", before, unfit::get)),
                 top.assembly().refused());
     }
 
@@ -145,24 +145,6 @@ final class RecordSplits implements Splits {
             for (RowFeed feed : feeds) {
                 feed.discard();
             }
-        }
-    }
-
-    /** Consecutive rows, with the text of those that a batch cannot hold. */
-    private record Rows(String source, long before, Map<Integer, String> unfit) implements Origin {
-        @Override
-        public String unit() {
-            return "row";
-        }
-
-        @Override
-        public long position(int row) {
-            return before + row + 1;
-        }
-
-        @Override
-        public @Nullable String text(int row) {
-            return unfit.get(row);
         }
     }
 }

@@ -28,10 +28,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -185,20 +182,7 @@ public final class SqliteDialect extends StandardDialect {
 
     @Override
     public List<SqlColumn> columns(Connection connection, TableName table) throws SQLException {
-        boolean singleKey = primaryKey(connection, table).size() == 1;
-        return Sql.list(
-                connection,
-                "SELECT name, type, \"notnull\", dflt_value IS NOT NULL OR hidden > 1, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1",
-                row -> {
-                    boolean rowId =
-                            singleKey && row.getInt(5) == 1 && row.getString(2).equalsIgnoreCase("INTEGER");
-                    return new SqlColumn(
-                            row.getString(1),
-                            SqliteTypes.declared(row.getString(2)),
-                            !row.getBoolean(3) && !rowId,
-                            row.getBoolean(4) || rowId);
-                },
-                table.name());
+        return SqliteMetadata.columns(connection, table);
     }
 
     @Override
@@ -240,38 +224,17 @@ public final class SqliteDialect extends StandardDialect {
 
     @Override
     public List<String> primaryKey(Connection connection, TableName table) throws SQLException {
-        return Sql.texts(connection, "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", table.name());
+        return SqliteMetadata.primaryKey(connection, table);
     }
 
     @Override
     public Set<String> indexedColumns(Connection connection, TableName table) throws SQLException {
-        return new HashSet<>(Sql.texts(
-                connection,
-                "SELECT c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c WHERE c.seqno = 0 AND NOT i.partial"
-                        + " UNION SELECT name FROM pragma_table_info(?) WHERE pk = 1",
-                table.name(),
-                table.name()));
+        return SqliteMetadata.indexedColumns(connection, table);
     }
 
     @Override
     public List<ForeignKey> references(Connection connection, TableName table) throws SQLException {
-        Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
-        Sql.list(
-                connection,
-                "SELECT t.name, k.id, k.\"from\", coalesce(k.\"to\", (SELECT name FROM pragma_table_info(?) WHERE pk = k.seq + 1), 'rowid'),"
-                        + " k.on_delete NOT IN ('NO ACTION', 'RESTRICT') FROM sqlite_schema t, pragma_foreign_key_list(t.name) k"
-                        + " WHERE t.type = 'table' AND k.\"table\" = ? COLLATE NOCASE ORDER BY t.name, k.id, k.seq",
-                row -> keys.merge(
-                        List.of(row.getString(1), row.getInt(2)),
-                        new ForeignKey(
-                                table.sibling(row.getString(1)),
-                                List.of(row.getString(3)),
-                                List.of(row.getString(4)),
-                                row.getBoolean(5)),
-                        ForeignKey::plus),
-                table.name(),
-                table.name());
-        return List.copyOf(keys.values());
+        return SqliteMetadata.references(connection, table);
     }
 
     // Only a primary key of one column is made with the table. Indexes are faster to build afterwards.

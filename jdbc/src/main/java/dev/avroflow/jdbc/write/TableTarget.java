@@ -52,10 +52,12 @@ public final class TableTarget implements Target<Part> {
         Dialect dialect = transaction.isNewFile() && request.mode() != Mode.UPSERT
                 ? database.dialect().building()
                 : database.dialect();
+        // The other modes are run again on the file that they made, so they take only what it would take then.
+        Dialect checking = request.mode() == Mode.CREATE ? dialect : database.dialect();
         transaction.lock(database.resolve(request.table(), request.named()));
         // The run that held the lock may have made the table, in another letter case.
         plan = transaction.isNewFile()
-                ? NewTables.inEmpty(request, dialect)
+                ? NewTables.inEmpty(request, checking)
                 : new WritePlanner(database, request, database.resolve(request.table(), request.named())).plan();
         site = new Site(transaction, plan);
         for (TablePlan table : plan.tables()) {

@@ -57,7 +57,8 @@ final class Evolution {
             throw refusal(
                     path,
                     "is " + incoming.name() + ", which the table's " + stored.name()
-                            + " does not hold. Cast it, give --schema, or use --mode replace");
+                            + " does not hold. Cast it, or use --mode replace. To read CSV or JSON in the table's types,"
+                            + " save the output of `avroflow schema DATABASE --table TABLE` and give that file as --schema");
         } else if (stored.kind() == Kind.RECORD) {
             compareRecords(stored.value(), incoming.value(), path + ".");
         } else if (Layout.isCollection(stored)) {

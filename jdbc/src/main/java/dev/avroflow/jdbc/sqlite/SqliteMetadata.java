@@ -1,0 +1,68 @@
+package dev.avroflow.jdbc.sqlite;
+
+import dev.avroflow.jdbc.dialect.ForeignKey;
+import dev.avroflow.jdbc.dialect.Sql;
+import dev.avroflow.jdbc.dialect.SqlColumn;
+import dev.avroflow.jdbc.dialect.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes tables through SQLite's pragmas. */
+final class SqliteMetadata {
+    private SqliteMetadata() {}
+
+    static List<SqlColumn> columns(Connection connection, TableName table) throws SQLException {
+        boolean singleKey = primaryKey(connection, table).size() == 1;
+        return Sql.list(
+                connection,
+                "SELECT name, type, \"notnull\", dflt_value IS NOT NULL OR hidden > 1, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1",
+                row -> {
+                    boolean rowId =
+                            singleKey && row.getInt(5) == 1 && row.getString(2).equalsIgnoreCase("INTEGER");
+                    return new SqlColumn(
+                            row.getString(1),
+                            SqliteTypes.declared(row.getString(2)),
+                            !row.getBoolean(3) && !rowId,
+                            row.getBoolean(4) || rowId);
+                },
+                table.name());
+    }
+
+    static List<String> primaryKey(Connection connection, TableName table) throws SQLException {
+        return Sql.texts(connection, "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", table.name());
+    }
+
+    static Set<String> indexedColumns(Connection connection, TableName table) throws SQLException {
+        return new HashSet<>(Sql.texts(
+                connection,
+                "SELECT c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c WHERE c.seqno = 0 AND NOT i.partial"
+                        + " UNION SELECT name FROM pragma_table_info(?) WHERE pk = 1",
+                table.name(),
+                table.name()));
+    }
+
+    static List<ForeignKey> references(Connection connection, TableName table) throws SQLException {
+        Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
+        Sql.list(
+                connection,
+                "SELECT t.name, k.id, k.\"from\", coalesce(k.\"to\", (SELECT name FROM pragma_table_info(?) WHERE pk = k.seq + 1), 'rowid'),"
+                        + " k.on_delete NOT IN ('NO ACTION', 'RESTRICT') FROM sqlite_schema t, pragma_foreign_key_list(t.name) k"
+                        + " WHERE t.type = 'table' AND k.\"table\" = ? COLLATE NOCASE ORDER BY t.name, k.id, k.seq",
+                row -> keys.merge(
+                        List.of(row.getString(1), row.getInt(2)),
+                        new ForeignKey(
+                                table.sibling(row.getString(1)),
+                                List.of(row.getString(3)),
+                                List.of(row.getString(4)),
+                                row.getBoolean(5)),
+                        ForeignKey::plus),
+                table.name(),
+                table.name());
+        return List.copyOf(keys.values());
+    }
+}
