@@ -72,7 +72,7 @@ public final class ParquetFormat implements Format {
             parts.add(reader.open(
                     context.rereadable(file.isRereadable() && file.length() < 0 ? new Unmeasured(file) : file)));
         }
-        return new MergedFiles(parts, options, Rules.READER_SCHEMA, context);
+        return new MergedFiles(parts, options, Rules.CAST, context);
     }
 
     @Override

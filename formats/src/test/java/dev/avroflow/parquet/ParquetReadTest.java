@@ -213,6 +213,21 @@ class ParquetReadTest {
     }
 
     @Test
+    void convertsToAGivenSchemaAndLosesNoColumn() throws IOException {
+        Path file = ParquetJava.write(
+                folder.resolve("in.parquet"),
+                "required binary status (UTF8); required int64 n;",
+                SPARK,
+                List.of(row -> row.append("status", "PAID").append("n", 7L)));
+        String status = "status: {'type': 'enum', 'name': 'Status', 'symbols': ['NEW', 'PAID']}";
+
+        assertThat(Runs.lines(Runs.at(file, "schema", Apache.row(status, "n: 'int'"))))
+                .containsExactly("{'status':'PAID','n':7}");
+        assertThatThrownBy(() -> Runs.lines(Runs.at(file, "schema", Apache.row(status))))
+                .hasMessageContaining("the schema has no such field");
+    }
+
+    @Test
     void readsKylosFilesAsParquetJavaDoes() throws IOException {
         Path samples = Project.corpus("Teradata-kylo/samples/sample-data/parquet");
         Path avro = folder.resolve("out.avro");

@@ -12,10 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
@@ -60,10 +59,16 @@ class ParquetRoundTripTest {
         Path parquet = folder.resolve("out.parquet");
         Runs.copy(avro, parquet);
 
-        Schema reader = thinned(schema, new Random(seed), new HashMap<>());
+        Random random = new Random(seed);
+        List<String> dropped = schema.getFields().stream()
+                .skip(1)
+                .filter(field -> random.nextBoolean())
+                .map(field -> '"' + field.name() + '"')
+                .toList();
+        Function<Path, String> rest = file ->
+                Runs.text(dropped.isEmpty() ? file : Runs.from(file).withStep(Runs.step("drop", dropped)), "avro-json");
 
-        assertThat(Runs.text(Runs.at(parquet, "schema", reader), "avro-json"))
-                .isEqualTo(Runs.text(Runs.at(avro, "schema", reader), "avro-json"));
+        assertThat(rest.apply(parquet)).isEqualTo(rest.apply(avro));
     }
 
     @Test
@@ -120,28 +125,5 @@ class ParquetRoundTripTest {
 
         assertThat(Apache.schemaOf(place.resolve("back.avro"))).hasToString(schema.toString());
         assertThat(Runs.text(place.resolve("back.avro"), "avro-json")).isEqualTo(Runs.text(avro, "avro-json"));
-    }
-
-    /** The schema with about half the fields of each record. */
-    private static Schema thinned(Schema schema, Random random, Map<String, Schema> done) {
-        return switch (schema.getType()) {
-            case ARRAY -> Schema.createArray(thinned(schema.getElementType(), random, done));
-            case MAP -> Schema.createMap(thinned(schema.getValueType(), random, done));
-            case UNION ->
-                Schema.createUnion(schema.getTypes().stream()
-                        .map(branch -> thinned(branch, random, done))
-                        .toList());
-            case RECORD -> {
-                if (done.putIfAbsent(schema.getFullName(), Schemas.recordLike(schema)) == null) {
-                    done.get(schema.getFullName())
-                            .setFields(schema.getFields().stream()
-                                    .filter(field -> random.nextBoolean())
-                                    .map(field -> new Schema.Field(field.name(), thinned(field.schema(), random, done)))
-                                    .toList());
-                }
-                yield done.get(schema.getFullName());
-            }
-            default -> schema;
-        };
     }
 }
