@@ -4,20 +4,23 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
+import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Destination;
+import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.storage.Storages;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Checks all of a pipeline's targets before any is begun. */
-final class Destinations {
+public final class Destinations {
     private static final String DISCARD = "/dev/null";
 
     /** A file, a folder or a table. */
@@ -45,6 +48,25 @@ final class Destinations {
             all.add(spec.outputs().get(i).to(), schemas.get(i), sourceName);
         }
         all.add(spec.rejects(), Rejects.SCHEMA, rejectsName(sourceName));
+    }
+
+    /** Refuses a report that would replace the pipeline's source, a target or its rejects. */
+    public static void checkReport(String report, PipelineSpec spec, RunSettings settings) {
+        if (report.equals(Endpoint.STANDARD_STREAM) || report.startsWith("/dev/")) {
+            return;
+        }
+        List<String> used = new ArrayList<>(
+                spec.from() instanceof Input.Located source ? source.endpoint().locations() : List.of());
+        Stream.concat(spec.outputs().stream().map(PipelineSpec.Output::to), Stream.ofNullable(spec.rejects()))
+                .filter(Destination.Located.class::isInstance)
+                .forEach(target ->
+                        used.add(((Destination.Located) target).endpoint().location()));
+        try (RunContext context = new RunContext(spec, settings)) {
+            if (used.stream().map(context::resolve).map(Destinations::canonical).anyMatch(canonical(report)::equals)) {
+                throw new UsageException("The report would replace " + Secrets.mask(report)
+                        + ", which the run reads or writes. Give --report a file of its own.");
+            }
+        }
     }
 
     /** What to call a table of rejects, unless an option names it. */

@@ -78,7 +78,8 @@ public final class CheckCommand extends SourceCommand {
     private int checkEach(Console console) throws IOException {
         Destination.Supplied nowhere =
                 (schema, context) -> new MemoryTarget<>("nowhere", () -> (batch, refusals) -> true, part -> {});
-        List<String> parts = sources.stream().flatMap(CheckCommand::partsOf).toList();
+        List<String> parts =
+                sources.stream().flatMap(source -> partsOf(source, console)).toList();
         long records = 0;
         int damaged = 0;
         for (String part : parts) {
@@ -101,15 +102,17 @@ public final class CheckCommand extends SourceCommand {
         return damaged == 0 ? 0 : 1;
     }
 
-    private static Stream<String> partsOf(String location) {
+    private static Stream<String> partsOf(String location, Console console) {
         if (!isStored(location)) {
             return Stream.of(location);
         }
         List<InputFile> files = Storages.files(location);
+        List<InputFile> data = Formats.dataAmong(files);
+        files.stream()
+                .filter(file -> file.length() == 0 && data.size() < files.size())
+                .forEach(file -> console.tell(file.name() + " has no bytes, and is passed over."));
         // One file keeps the location as it was given, with any credentials.
-        return files.size() == 1
-                ? Stream.of(location)
-                : Formats.dataAmong(files).stream().map(InputFile::name);
+        return files.size() == 1 ? Stream.of(location) : data.stream().map(InputFile::name);
     }
 
     private static boolean isStored(String location) {

@@ -8,6 +8,7 @@ import dev.avroflow.cli.console.TerminalText;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Mode;
 import dev.avroflow.config.Setting;
+import dev.avroflow.engine.Destinations;
 import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
@@ -68,6 +69,9 @@ public final class RunFlags {
     }
 
     public void run(PipelineSpec spec, Console console) throws IOException {
+        if (report != null) {
+            Destinations.checkReport(report, spec, console.settings());
+        }
         // Staged first, so that a report that cannot be written stops the run before anything is committed.
         try (StagedFile reportFile = stageReport(console)) {
             Statistics result;
