@@ -65,14 +65,16 @@ public final class FileConnector implements Connector {
     public Source read(Endpoint endpoint, Context context) throws IOException {
         List<InputFile> files = new ArrayList<>();
         FileColumns columns = new FileColumns(endpoint.options());
+        Optional<Format> named = endpoint.options().find(Option.FORMAT).map(Formats::named);
+        boolean everyFileIsData = named.orElse(null) instanceof BinaryFormat;
         for (String location : endpoint.locations()) {
-            for (InputFile file : Formats.dataAmong(context.files(location))) {
+            List<InputFile> found = context.files(location);
+            for (InputFile file : everyFileIsData ? found : Formats.dataAmong(found)) {
                 files.add(Formats.gunzipped(file));
                 columns.add(context.resolve(location), file.name());
             }
         }
-        Format format =
-                endpoint.options().find(Option.FORMAT).map(Formats::named).orElseGet(() -> commonFormat(files));
+        Format format = named.orElseGet(() -> commonFormat(files));
         endpoint.options().allowOnly(readOptions(format), "a source in " + format.name());
         String first = context.resolve(endpoint.location());
         boolean isFolder = files.get(0).name().startsWith(FileNames.within(first, ""));
