@@ -13,21 +13,9 @@ public final class Utf8 {
 
     /** Whether the range is well-formed. The array must have {@link Bytes#SLACK} bytes after it. */
     public static boolean isValid(byte[] bytes, int start, int length) {
-        int at = start;
-        int end = start + length;
-        if (length >= LONG_TEXT) {
-            at = skipAscii(bytes, start, end);
-        }
-        int ascii;
-        do {
-            ascii = Words.firstFlagged(
-                    Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
-            at += ascii;
-            if (at >= end) {
-                return true;
-            }
-        } while (ascii == 16);
-        return isValidBeyondAscii(bytes, at, end);
+        // Kept small, so that it is inlined: short ASCII text is settled without a call or a loop.
+        int ascii = leadingAscii(bytes, start);
+        return ascii >= length || isValidFrom(bytes, start + ascii, start + length);
     }
 
     /** The refusal for a range that is not well-formed. */
@@ -52,6 +40,11 @@ public final class Utf8 {
         return bytes;
     }
 
+    /** How many of the next 16 bytes are ASCII before any other. */
+    private static int leadingAscii(byte[] bytes, int at) {
+        return Words.firstFlagged(Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
+    }
+
     /** Passes over ASCII 32 bytes at a time, and stops short of the end or of anything else. */
     private static int skipAscii(byte[] bytes, int start, int end) {
         int at = start;
@@ -68,16 +61,15 @@ public final class Utf8 {
     }
 
     // The ranges are those of table 3-7 in the Unicode standard.
-    private static boolean isValidBeyondAscii(byte[] bytes, int start, int end) {
-        int at = start;
+    private static boolean isValidFrom(byte[] bytes, int start, int end) {
+        int at = end - start >= LONG_TEXT ? skipAscii(bytes, start, end) : start;
         while (true) {
-            long word = Words.getLong(bytes, at);
-            int ascii = Words.firstFlagged(word & Words.HIGH_BITS);
+            int ascii = leadingAscii(bytes, at);
             at += ascii;
             if (at >= end) {
                 return true;
             }
-            if (ascii == 8) {
+            if (ascii == 16) {
                 continue;
             }
             int sequence = Words.getInt(bytes, at);
