@@ -83,7 +83,7 @@ public final class FieldActions<C> {
                 groups.add(new Link(-1, null, chain(links.subList(i, Math.min(links.size(), i + FieldChain.LENGTH)))));
             }
             // A chain of chains would use up the JIT's budget for inlining partway through a group.
-return loop(groups.toArray(Link[]::new));
+            return loop(groups.toArray(Link[]::new));
         }
         try {
             return (ValueAction<Object>) MethodHandles.lookup()

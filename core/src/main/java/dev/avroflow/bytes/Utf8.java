@@ -42,7 +42,8 @@ public final class Utf8 {
 
     /** How many of the next 16 bytes are ASCII before any other. */
     private static int leadingAscii(byte[] bytes, int at) {
-        return Words.firstFlagged(Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
+        return Words.firstFlagged(
+                Words.getLong(bytes, at) & Words.HIGH_BITS, Words.getLong(bytes, at + 8) & Words.HIGH_BITS);
     }
 
     /** Passes over ASCII 32 bytes at a time, and stops short of the end or of anything else. */

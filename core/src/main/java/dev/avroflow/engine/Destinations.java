@@ -48,6 +48,26 @@ public final class Destinations {
             all.add(spec.outputs().get(i).to(), schemas.get(i), sourceName);
         }
         all.add(spec.rejects(), Rejects.SCHEMA, rejectsName(sourceName));
+        if (spec.rejects() instanceof Destination.Located && spec.from() instanceof Input.Located source) {
+            all.requireApart(all.places.get(all.places.size() - 1), source.endpoint(), sourceName);
+        }
+    }
+
+    /** Rejects follow the target's mode, so they could replace the source without anyone having asked for that. */
+    private void requireApart(Place rejects, Endpoint source, String sourceName) {
+        Optional<String> table = Connectors.of(source) instanceof FileConnector
+                ? Optional.empty()
+                : Optional.of(tableOf(source).orElse(sourceName));
+        for (String location : source.locations()) {
+            boolean isStream = location.equals(Endpoint.STANDARD_STREAM) || location.startsWith("/dev/");
+            Place read = new Place(source, canonical(context.resolve(location)), table);
+            if (!isStream
+                    && read.table().equals(rejects.table())
+                    && (read.location() + "/").startsWith(rejects.location() + "/")) {
+                throw new UsageException(
+                        "The rejects would overwrite the source " + source + ". Give them a location of their own.");
+            }
+        }
     }
 
     /** Refuses a report that would replace the pipeline's source, a target or its rejects. */

@@ -27,7 +27,7 @@ public record TextOptions(Charset encoding, int recordSize, int depth, Notation 
     public static final Option ENCODING = Option.value(
             "encoding", "NAME", "A text source's character set, such as windows-1252 or UTF-16. Default: UTF-8.");
     public static final Option RECORD_SIZE =
-            Option.value("max-record-size", "SIZE", "The longest CSV or JSON record to read. Default: 64M.");
+            Option.value("max-record-size", "SIZE", "The longest CSV or JSON record to read. Default: 256M.");
     public static final Option DATE_FORMAT =
             Option.value("date-format", "PATTERN", "How a text source writes dates, such as dd/MM/yyyy.");
     public static final Option TIME_FORMAT =
@@ -46,7 +46,7 @@ public record TextOptions(Charset encoding, int recordSize, int depth, Notation 
                     Stream.of(DATE_FORMAT, TIME_FORMAT, TIMESTAMP_FORMAT, ZONE), BASIC.stream())
             .toList();
 
-    private static final int DEFAULT_RECORD_SIZE = 64 << 20;
+    private static final int DEFAULT_RECORD_SIZE = 256 << 20;
 
     public static TextOptions of(Options options) {
         return new TextOptions(

@@ -96,6 +96,13 @@ class RunTest {
     }
 
     @Test
+    void neverLetsTheRejectsReplaceTheSource() throws IOException {
+        assertThatThrownBy(() -> Runs.copy(source, Runs.at(out, "mode", "replace"), source.location()))
+                .hasMessageContaining("would overwrite the source");
+        assertThat(Apache.read(Path.of(source.location()))).hasSize(200_000);
+    }
+
+    @Test
     void ignoresRefusalsBeyondALimit() {
         assertThat(Runs.lines(Runs.from(source).withStep(Runs.step("limit", 9_999))))
                 .hasSize(9_999);
