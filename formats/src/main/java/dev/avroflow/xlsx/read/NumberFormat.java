@@ -18,6 +18,7 @@ enum NumberFormat {
     /** Hours, minutes or seconds that run past a day. */
     ELAPSED;
 
+    private static final int MILLI_DIGITS = 3;
     private static final Pattern LITERALS = Pattern.compile("\"[^\"]*+\"|[\\\\_*].|general|e[+-]");
     private static final Pattern ELAPSED_UNIT = Pattern.compile("\\[(?:h++|m++|s++)]");
     private static final Pattern BRACKETS = Pattern.compile("\\[[^]\\[]*+]");
@@ -76,7 +77,7 @@ enum NumberFormat {
         long ofDay = millis - days * Serials.MILLIS_PER_DAY;
         Bytes text = new Bytes();
         if (days == 0 && (this == TIME || this == ELAPSED || !from1904) && this != DATE) {
-            TimeText.writeTime(text, ofDay, 1000);
+            TimeText.writeTime(text, ofDay, MILLI_DIGITS);
             return text.toString();
         }
         if (this == ELAPSED) {
@@ -93,7 +94,7 @@ enum NumberFormat {
         if (this == DATE && ofDay == 0) {
             TimeText.writeDate(text, day);
         } else {
-            TimeText.writeDateTime(text, day * Serials.MILLIS_PER_DAY + ofDay, 1000);
+            TimeText.writeDateTime(text, day * Serials.MILLIS_PER_DAY + ofDay, MILLI_DIGITS);
         }
         return text.toString();
     }
