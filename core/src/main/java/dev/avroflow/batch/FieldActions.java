@@ -82,8 +82,7 @@ public final class FieldActions<C> {
             for (int i = 0; i < links.size(); i += FieldChain.LENGTH) {
                 groups.add(new Link(-1, null, chain(links.subList(i, Math.min(links.size(), i + FieldChain.LENGTH)))));
             }
-            // A chain of chains would use up the JIT's budget for inlining partway through a group.
-            return loop(groups.toArray(Link[]::new));
+            return chain(groups);
         }
         try {
             return (ValueAction<Object>) MethodHandles.lookup()
