@@ -32,8 +32,10 @@ public record Literal(
         byte[] into = out.reserve(length);
         int at = out.length();
         Words.putLong(into, at, first);
-        Words.putLong(into, at + 8, second);
-        Words.putLong(into, at + 16, third);
+        if (length > 8) {
+            Words.putLong(into, at + 8, second);
+            Words.putLong(into, at + 16, third);
+        }
         out.setLength(at + length);
     }
 

@@ -18,7 +18,7 @@ import org.apache.avro.Schema;
 
 /** Plans the actions that write rows as RFC 4180 does, with null bare and the empty string quoted. */
 record CsvWriters(char delimiter) {
-    private static final long QUOTES = Words.repeat('"');
+
     private static final ValueAction<Bytes> NOTHING = (out, vector, row) -> {};
 
     String header(FlatLayout layout) {
@@ -98,11 +98,10 @@ record CsvWriters(char delimiter) {
         }
     }
 
-    /** Flags the quote, the delimiter, and the control characters up to the carriage return. */
+    /** Flags the delimiter, the quote and the control characters, which flipping one bit brings together. */
     private long special(long word) {
-        return Words.flagEqual(word, QUOTES)
-                | Words.flagEqual(word, Words.repeat(delimiter))
-                | Words.flagBelow(word, '\r' + 1);
+        return Words.flagEqual(word, Words.repeat(delimiter))
+                | Words.flagBelow(word ^ Words.repeat('"' ^ ' '), ' ' + 1);
     }
 
     /** Quotes what was written since the start, if it needs that. */

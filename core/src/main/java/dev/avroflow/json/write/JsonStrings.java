@@ -1,11 +1,10 @@
 package dev.avroflow.json.write;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /** Writes JSON strings from UTF-8, a word at a time. */
 public final class JsonStrings {
@@ -27,8 +26,14 @@ public final class JsonStrings {
 
     /** Writes bytes as the characters U+0000 to U+00FF, as Avro's encoding does. */
     static void writeLatin1(Bytes out, BytesVector vector, int row) {
-        Bytes text = new Bytes().put(new String(vector.array(), vector.start(row), vector.length(row), ISO_8859_1));
-        write(out, text.array(), 0, text.length());
+        byte[] bytes = vector.array();
+        out.put('"');
+        for (int i = vector.start(row), end = i + vector.length(row); i < end; i++) {
+            long spelling = Latin1.SPELLINGS[bytes[i] & 0xff];
+            Words.putLong(out.reserve(8), out.length(), spelling);
+            out.setLength(out.length() + (int) (spelling >>> 56));
+        }
+        out.put('"');
     }
 
     private static void write(Bytes out, byte[] text, int start, int length) {
@@ -84,6 +89,18 @@ public final class JsonStrings {
             case '\b' -> out.put('b');
             case '\f' -> out.put('f');
             default -> out.put("u00").put(HexFormat.of().withUpperCase().toHexDigits(special));
+        }
+    }
+
+    /** Each byte's text in a word, with its length in the top byte. It is made only once bytes are written. */
+    private static final class Latin1 {
+        static final long[] SPELLINGS =
+                IntStream.range(0, 256).mapToLong(Latin1::spell).toArray();
+
+        private static long spell(int character) {
+            Bytes quoted = new Bytes().put(quote(Character.toString(character)));
+            int length = quoted.length() - 2;
+            return (Words.getLong(quoted.array(), 1) & Words.firstBytes(length)) | ((long) length << 56);
         }
     }
 }

@@ -58,15 +58,22 @@ final class ApacheJson implements FileEncoding<Bytes> {
     private static int nextFourByteCharacter(Bytes json, int from) {
         byte[] bytes = json.array();
         int end = json.length();
-        for (int at = from; at < end; at += Long.BYTES) {
-            long word = Words.getLong(bytes, at);
-            long pairs = word & (word << 1);
-            long flags = pairs & (pairs << 2) & Words.HIGH_BITS;
-            if (flags != 0) {
-                return Math.min(end, at + Words.firstFlagged(flags));
-            }
+        int at = from;
+        // Such characters are rare, so whole runs are ruled out first.
+        while (end - at > 32
+                && (leads(bytes, at) | leads(bytes, at + 8) | leads(bytes, at + 16) | leads(bytes, at + 24)) == 0) {
+            at += 32;
         }
-        return end;
+        while (at < end && leads(bytes, at) == 0) {
+            at += Long.BYTES;
+        }
+        return at >= end ? end : Math.min(end, at + Words.firstFlagged(leads(bytes, at)));
+    }
+
+    private static long leads(byte[] bytes, int at) {
+        long word = Words.getLong(bytes, at);
+        long pairs = word & (word << 1);
+        return pairs & (pairs << 2) & Words.HIGH_BITS;
     }
 
     private static ValueAction<Bytes> indented(ValueAction<Bytes> compact) {
