@@ -54,12 +54,7 @@ public final class PipeFile implements InputFile {
         if (opened) {
             throw new IOException(name + " can be read only once");
         }
-        InputStream rest = new InputStream() {
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-            }
+        InputStream rest = new BulkInputStream() {
 
             @Override
             public int read(byte[] into, int start, int length) throws IOException {

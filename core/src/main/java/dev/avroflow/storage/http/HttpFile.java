@@ -1,5 +1,6 @@
 package dev.avroflow.storage.http;
 
+import dev.avroflow.storage.BulkInputStream;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,18 +63,12 @@ final class HttpFile implements InputFile {
     }
 
     /** Reads from the head, and asks the server only for what lies beyond it. */
-    private final class Body extends InputStream {
+    private final class Body extends BulkInputStream {
         private long position;
         private @Nullable Response rest;
 
         Body(long offset) {
             position = offset;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
         }
 
         @Override

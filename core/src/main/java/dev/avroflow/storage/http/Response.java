@@ -2,6 +2,7 @@ package dev.avroflow.storage.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.avroflow.storage.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The body of one successful GET. It ends only where the server said that it would. */
-final class Response extends InputStream {
+final class Response extends BulkInputStream {
     private static final int MOST_REDIRECTS = 10;
     private static final int CONNECT_MILLIS = 20_000;
     private static final int SILENCE_MILLIS = 120_000;
@@ -95,12 +96,6 @@ final class Response extends InputStream {
     /** The offset in the file of the next byte. */
     long position() {
         return position;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
     // Never an EOFException, which readers would take for damage to the file itself.
