@@ -18,7 +18,9 @@ class LauncherTest {
             avroflow --version >/dev/null
             mkfifo feed
             echo old > out.jsonl
-            avroflow copy - out.jsonl --mode replace < feed &
+            # A build that runs in the background passes on an ignored SIGINT, which the JVM would keep.
+            env --default-signal=INT true 2>/dev/null && listening='env --default-signal=INT'
+            $listening avroflow copy - out.jsonl --mode replace < feed &
             exec 3> feed
             cat "$ORDERS" >&3
             for i in $(seq 600); do compgen -G '.out.jsonl.*.new' >/dev/null && break; sleep 0.05; done
