@@ -11,7 +11,6 @@ import dev.avroflow.batch.Refusals;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
-import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,18 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a container into splits of whole blocks. Only framing is read here; the workers inflate and decode. */
 final class ContainerSplits implements Splits {
-    private static final int SPLIT_BYTES = 256 << 10;
-
-    /** Room for the block that crosses the end of a split. */
-    private static final int OVERHANG = 80 << 10;
-
     private final InputFile file;
     private final Codec codec;
     private final DatumDecoder decoder;
     private final ReadLimits limits;
     private final BlockReader reader;
     private long counted;
-    private @Nullable DataException damage;
 
     ContainerSplits(InputFile file, Header header, DatumDecoder decoder, ReadLimits limits) {
         this.file = file;
@@ -44,27 +37,13 @@ final class ContainerSplits implements Splits {
 
     @Override
     public @Nullable Split next() {
-        long left = file.length() < 0 ? Long.MAX_VALUE : Math.max(0, file.length() - reader.offset());
-        Bytes stored = new Bytes((int) Math.min(left, SPLIT_BYTES + OVERHANG));
-        List<Block> blocks = new ArrayList<>();
-        try {
-            Block block;
-            while (damage == null && stored.length() < SPLIT_BYTES && (block = reader.next(stored)) != null) {
-                blocks.add(block);
-            }
-        } catch (DataException e) {
-            // The sound blocks before it come first: a limit may end the run there.
-            damage = e;
-        }
-        if (blocks.isEmpty()) {
-            if (damage != null) {
-                throw damage;
-            }
+        BlockReader.Group group = reader.nextGroup();
+        if (group == null) {
             return null;
         }
         long size = reader.offset() - counted;
         counted += size;
-        Split split = (batches, refusals) -> read(blocks, stored, batches, refusals);
+        Split split = (batches, refusals) -> read(group.blocks(), group.stored(), batches, refusals);
         return split.sized(size);
     }
 

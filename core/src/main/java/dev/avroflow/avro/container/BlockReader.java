@@ -8,17 +8,28 @@ import dev.avroflow.storage.InputFile;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a container's blocks in order, checking their framing. It ends only where a block ends. */
 public final class BlockReader implements Closeable {
+    private static final int GROUP_BYTES = 256 << 10;
+
+    /** Room for the block that crosses the end of a group. */
+    private static final int OVERHANG = 80 << 10;
+
+    /** Consecutive blocks, and the buffer that holds their stored bytes. */
+    public record Group(List<Block> blocks, Bytes stored) {}
+
     private final InputFile file;
     private final byte[] sync;
     private final ReadLimits limits;
     private final FrameStream in;
     private long blocks;
     private long records;
+    private @Nullable DataException damage;
 
     /** Starts at the first block. */
     public BlockReader(InputFile file, Header header, ReadLimits limits) {
@@ -66,6 +77,28 @@ public final class BlockReader implements Closeable {
         } catch (IOException e) {
             throw DataException.cannot("read " + file.name() + " at offset " + offset, e);
         }
+    }
+
+    /**
+     * Reads enough blocks for one worker, or returns null after the last. Damage is thrown only once the sound blocks
+     * before it have been given, since they may be all that is wanted.
+     */
+    public @Nullable Group nextGroup() {
+        long left = file.length() < 0 ? Long.MAX_VALUE : Math.max(0, file.length() - offset());
+        Bytes stored = new Bytes((int) Math.min(left, GROUP_BYTES + OVERHANG));
+        List<Block> read = new ArrayList<>();
+        try {
+            Block block;
+            while (damage == null && stored.length() < GROUP_BYTES && (block = next(stored)) != null) {
+                read.add(block);
+            }
+        } catch (DataException e) {
+            damage = e;
+        }
+        if (read.isEmpty() && damage != null) {
+            throw damage;
+        }
+        return read.isEmpty() ? null : new Group(read, stored);
     }
 
     @Override

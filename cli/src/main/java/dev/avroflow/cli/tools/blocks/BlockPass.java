@@ -8,13 +8,11 @@ import dev.avroflow.avro.container.BlockReader;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.engine.Outbox;
 import dev.avroflow.engine.Pump;
-import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the blocks of some files to the workers, a few at a time. What they send is done in the files' order. */
 final class BlockPass implements Pump.Feed<BlockPass.Chunk>, Closeable {
-    private static final int CHUNK_BYTES = 256 << 10;
 
     /** Consecutive blocks of one file. The first chunk of each file has none, and stands for its header. */
     record Chunk(Container container, List<Block> blocks, Bytes stored) {}
@@ -31,7 +28,6 @@ final class BlockPass implements Pump.Feed<BlockPass.Chunk>, Closeable {
     private final Iterator<InputFile> files;
     private @Nullable Container container;
     private volatile @Nullable BlockReader reader;
-    private @Nullable DataException damage;
 
     private BlockPass(List<InputFile> files) {
         this.files = files.iterator();
@@ -79,23 +75,8 @@ final class BlockPass implements Pump.Feed<BlockPass.Chunk>, Closeable {
         }
     }
 
-    private @Nullable Chunk nextBlocks(Container from, BlockReader blocks) {
-        long length = from.file().length();
-        Bytes stored = new Bytes((int)
-                Math.min(length < 0 ? Long.MAX_VALUE : Math.max(0, length - blocks.offset()), CHUNK_BYTES * 4 / 3));
-        List<Block> read = new ArrayList<>();
-        try {
-            Block block;
-            while (damage == null && stored.length() < CHUNK_BYTES && (block = blocks.next(stored)) != null) {
-                read.add(block);
-            }
-        } catch (DataException e) {
-            // It is thrown in its turn, since the blocks before it may be all that is wanted.
-            damage = e;
-        }
-        if (read.isEmpty() && damage != null) {
-            throw damage;
-        }
-        return read.isEmpty() ? null : new Chunk(from, read, stored);
+    private static @Nullable Chunk nextBlocks(Container from, BlockReader blocks) {
+        BlockReader.Group group = blocks.nextGroup();
+        return group == null ? null : new Chunk(from, group.blocks(), group.stored());
     }
 }
