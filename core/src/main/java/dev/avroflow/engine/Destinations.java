@@ -2,7 +2,6 @@ package dev.avroflow.engine;
 
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
-import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
@@ -55,13 +54,9 @@ public final class Destinations {
 
     /** Rejects follow the target's mode, so they could replace the source without anyone having asked for that. */
     private void requireApart(Place rejects, Endpoint source, String sourceName) {
-        Optional<String> table = Connectors.of(source) instanceof FileConnector
-                ? Optional.empty()
-                : Optional.of(tableOf(source).orElse(sourceName));
         for (String location : source.locations()) {
-            boolean isStream = location.equals(Endpoint.STANDARD_STREAM) || location.startsWith("/dev/");
-            Place read = new Place(source, canonical(context.resolve(location)), table);
-            if (!isStream
+            Place read = placeOf(source, location, sourceName);
+            if (!isStream(location)
                     && read.table().equals(rejects.table())
                     && (read.location() + "/").startsWith(rejects.location() + "/")) {
                 throw new UsageException(
@@ -72,7 +67,7 @@ public final class Destinations {
 
     /** Refuses a report that would replace the pipeline's source, a target or its rejects. */
     public static void checkReport(String report, PipelineSpec spec, RunSettings settings) {
-        if (report.equals(Endpoint.STANDARD_STREAM) || report.startsWith("/dev/")) {
+        if (isStream(report)) {
             return;
         }
         List<String> used = new ArrayList<>(
@@ -105,16 +100,13 @@ public final class Destinations {
             return;
         }
         Endpoint to = located.endpoint();
-        Connector connector = Connectors.of(to);
-        Io.run("write " + to, () -> connector.check(to, schema, context));
-        Optional<String> table = connector instanceof FileConnector
-                ? Optional.empty()
-                : Optional.of(tableOf(to).orElse(defaultName));
-        Place place = new Place(to, canonical(context.resolve(to.location())), table);
+        Io.run("write " + to, () -> Connectors.of(to).check(to, schema, context));
+        Place place = placeOf(to, to.location(), defaultName);
         for (Place earlier : places) {
             if (earlier.overlaps(place) && !place.location().equals(DISCARD)) {
                 throw new UsageException(
-                        table.map(name -> "Two targets, the rejects included, are the table " + name + " of " + to
+                        place.table()
+                                .map(name -> "Two targets, the rejects included, are the table " + name + " of " + to
                                         + ". Give each a table of its own.")
                                 .orElse(
                                         "The targets " + earlier.endpoint() + " and " + to
@@ -124,8 +116,19 @@ public final class Destinations {
         places.add(place);
     }
 
+    private Place placeOf(Endpoint endpoint, String location, String defaultTable) {
+        Optional<String> table = Connectors.of(endpoint) instanceof FileConnector
+                ? Optional.empty()
+                : Optional.of(tableOf(endpoint).orElse(defaultTable));
+        return new Place(endpoint, canonical(context.resolve(location)), table);
+    }
+
+    private static boolean isStream(String location) {
+        return location.equals(Endpoint.STANDARD_STREAM) || location.startsWith("/dev/");
+    }
+
     private static String canonical(String location) {
-        if (location.equals(Endpoint.STANDARD_STREAM) || Storages.isUrl(location) || location.startsWith("/dev/")) {
+        if (isStream(location) || Storages.isUrl(location)) {
             return location.replaceFirst("/$", "");
         }
         return Io.call(
