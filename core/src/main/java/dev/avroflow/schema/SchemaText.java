@@ -41,11 +41,6 @@ public final class SchemaText {
         return parse(new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false), json);
     }
 
-    /** Parses a schema that a person supplies, perhaps pasted from a page with curly quotes and capitalised keys. */
-    public static Schema parseSupplied(String text) {
-        return parseTidy(tidyTree(text));
-    }
-
     /** Parses JSON from {@link #tidyTree}. */
     public static Schema parseTidy(JsonNode json) {
         return parse(new Schema.Parser(), json.toString());
