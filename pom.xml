@@ -21,6 +21,9 @@
     <module>core</module>
     <module>jdbc</module>
     <module>formats</module>
+    <module>cloud</module>
+    <module>spark</module>
+    <module>studio</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples/library</module>
@@ -125,6 +128,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <!-- ./avroflow copies the jars that this lists. -->
+            <execution>
+              <id>classpath</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -143,6 +160,7 @@
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
+              <PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>1</PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
           </configuration>

@@ -7,6 +7,26 @@ is_built() {
     [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/scripts -newer "$build/stamp" -print -quit) ]]
 }
 
+lock_builds() {
+  mkdir -p "$root/.build"
+  if command -v flock >/dev/null; then
+    exec 9>"$root/.build/lock" && flock 9
+  fi
+}
+
+# Builds a module, and sets $jars to its jar and those that it needs.
+package() {
+  # Maven leaves the copies of deleted resources in place.
+  rm -rf ./*/target/launcher/classes/META-INF
+  mvn --batch-mode --quiet -Dlauncher -Dquick --projects "$1" --also-make package >"$root/.build/maven.log" 2>&1 || {
+    cat "$root/.build/maven.log"
+    echo "avroflow: the build failed."
+    exit 1
+  }
+  IFS=: read -r -a jars <<<"$(cat "$1/target/launcher/classpath")"
+  jars=("$1/target/launcher/avroflow-$1"-*.jar "${jars[@]}")
+}
+
 build_once() (
   for program in "$java" mvn; do
     command -v "$program" >/dev/null || {
@@ -14,11 +34,8 @@ build_once() (
       exit 1
     }
   done
-  mkdir -p "$root/.build"
-  if command -v flock >/dev/null; then
-    exec 9>"$root/.build/lock" && flock 9
-    is_built && exit 0
-  fi
+  lock_builds
+  is_built && exit 0
 
   echo "avroflow: building (once, and again when the sources change)..."
   out=$(mktemp -d "$root/.build/build-XXXXXX")
@@ -26,23 +43,17 @@ build_once() (
   chmod 755 "$out"
   echo "$root $java" >"$out/started"
   cd "$root" || exit 1
-  # Maven leaves the copies of deleted resources in place.
-  rm -rf ./*/target/launcher/classes/META-INF
-  mvn --batch-mode --quiet -Dlauncher -Dquick --projects cli --also-make package >"$out/maven.log" 2>&1 || {
-    cat "$out/maven.log"
-    echo "avroflow: the build failed."
-    exit 1
-  }
+  package cli
 
-  mkdir "$out/lib"
-  IFS=: read -r -a jars <<<"$(cat cli/target/launcher/classpath)"
+  mkdir "$out/lib" "$out/modules"
+  ln -s "$root/scripts/install-module" "$out/modules/install"
   classpath=
-  for jar in cli/target/launcher/avroflow-cli-*.jar "${jars[@]}"; do
+  for jar in "${jars[@]}"; do
     cp "$jar" "$out/lib/"
     classpath+=${classpath:+:}$out/lib/${jar##*/}
   done
   echo "$classpath" >"$out/classpath"
-  { cat scripts/java-options; echo "-cp \"$classpath\""; } >"$out/java-options"
+  { cat scripts/java-options; echo "\"-Davroflow.modules=$out/modules\" -cp \"$classpath\""; } >"$out/java-options"
 
   shorten_start || true
 

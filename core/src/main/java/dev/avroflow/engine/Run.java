@@ -14,8 +14,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a pipeline: every target is committed, or every target is left as it was. */
-public final class Run {
+/** Runs a pipeline on this machine: on the calling thread and its workers. */
+public final class Run implements Execution {
     private final PipelineSpec spec;
     private final RunSettings settings;
     private final long started = System.nanoTime();
@@ -28,12 +28,7 @@ public final class Run {
         this.settings = settings;
     }
 
-    /**
-     * Runs on this thread and the workers.
-     *
-     * @throws AvroflowException if the pipeline or its data is bad
-     * @throws CancellationException after {@link #cancel} or an interrupt
-     */
+    @Override
     public Statistics execute() {
         allowInterrupts(true);
         try (RunContext context = new RunContext(spec, settings);
@@ -59,7 +54,7 @@ public final class Run {
         }
     }
 
-    /** Stops the run from another thread, unless it is committing already. */
+    @Override
     public synchronized void cancel() {
         if (!cancelled && interruptible != null) {
             interruptible.interrupt();

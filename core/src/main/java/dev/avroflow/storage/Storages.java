@@ -2,13 +2,13 @@ package dev.avroflow.storage;
 
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.modules.Modules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -30,12 +30,9 @@ public final class Storages {
         if (local.handles(location)) {
             return local;
         }
-        for (Storage storage : ServiceLoader.load(Storage.class, Storages.class.getClassLoader())) {
-            if (storage.handles(location)) {
-                return storage;
-            }
-        }
-        throw new UsageException("Cannot open " + location + ": that kind of URL is not supported.");
+        return Modules.find("cloud", Storage.class, storage -> storage.handles(location))
+                .orElseThrow(
+                        () -> new UsageException("Cannot open " + location + ": that kind of URL is not supported."));
     }
 
     /** The files of a file, folder or glob, by name. In folders and globs, hidden files and markers are passed over. */

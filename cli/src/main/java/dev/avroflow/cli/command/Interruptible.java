@@ -1,6 +1,6 @@
 package dev.avroflow.cli.command;
 
-import dev.avroflow.engine.Run;
+import dev.avroflow.engine.Execution;
 import dev.avroflow.report.Statistics;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +15,7 @@ public final class Interruptible {
 
     private Interruptible() {}
 
-    public static Statistics execute(Run run) {
+    public static Statistics execute(Execution run) {
         return execute(run::execute, run::cancel);
     }
 

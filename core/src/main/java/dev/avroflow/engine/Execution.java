@@ -1,0 +1,31 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.error.UsageException;
+import dev.avroflow.modules.Modules;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a pipeline, here or on a cluster: every target is committed, or every target is left as it was. */
+public interface Execution {
+    /** A run on the Spark master, or on this machine if there is none. */
+    static Execution of(PipelineSpec spec, RunSettings settings, @Nullable String sparkMaster) {
+        if (sparkMaster == null) {
+            return new Run(spec, settings);
+        }
+        return Modules.find("spark", Cluster.class, cluster -> true)
+                .orElseThrow(() -> new UsageException("Running on Spark needs avroflow-spark on the class path."))
+                .execution(spec, settings, sparkMaster);
+    }
+
+    /**
+     * Runs to the end.
+     *
+     * @throws AvroflowException if the pipeline or its data is bad
+     * @throws java.util.concurrent.CancellationException after {@link #cancel} or an interrupt
+     */
+    Statistics execute();
+
+    /** Stops the run from another thread, unless it is committing already. */
+    void cancel();
+}

@@ -1,0 +1,5 @@
+/** Runs pipelines on Spark. */
+@NullMarked
+package dev.avroflow.spark;
+
+import org.jspecify.annotations.NullMarked;
