@@ -17,6 +17,12 @@
       <groupId>dev.avroflow</groupId>
       <artifactId>avroflow-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
