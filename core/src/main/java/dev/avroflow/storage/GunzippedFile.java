@@ -3,6 +3,7 @@ package dev.avroflow.storage;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** The content of a gzip file. */
@@ -36,6 +37,11 @@ public record GunzippedFile(InputFile compressed) implements InputFile {
         InputStream in = inflate(compressed.open(0));
         in.skipNBytes(offset);
         return in;
+    }
+
+    @Override
+    public Optional<FileHandle> handle() {
+        return compressed.handle().map(it -> new FileHandle(it.name(), it.location(), it.length(), it.version(), true));
     }
 
     // The JDK's reader ends quietly between members on a slow pipe, and at damage after a member.

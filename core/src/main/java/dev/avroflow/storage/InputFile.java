@@ -3,6 +3,7 @@ package dev.avroflow.storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 
 /** A file to read. Streams from it are not buffered. */
 public interface InputFile {
@@ -23,6 +24,11 @@ public interface InputFile {
     /** False for a pipe. */
     default boolean isRereadable() {
         return true;
+    }
+
+    /** What another process opens this file by; empty for a pipe, and for a file in memory. */
+    default Optional<FileHandle> handle() {
+        return Optional.empty();
     }
 
     /** The files' sizes together, or -1 if any is not known. */

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -53,11 +54,22 @@ final class LocalStagedFolder implements StagedFolder {
 
     @Override
     public OutputStream create(String path) throws IOException {
-        Path file = staging.fresh().resolve(path);
-        Files.createDirectories(requireNonNull(file.getParent()));
-        DurableStream stream = new DurableStream(file);
+        DurableStream stream = new DurableStream(placeFor(path));
         streams.add(stream);
         return stream;
+    }
+
+    @Override
+    public FolderToken token() throws IOException {
+        return new FolderToken(
+                location, Files.createDirectories(staging.attempts()).toString());
+    }
+
+    @Override
+    public void accept(Receipt receipt) throws IOException {
+        for (Map.Entry<String, String> file : receipt.tickets().entrySet()) {
+            Files.move(staging.attempts().resolve(file.getValue()), placeFor(file.getKey()));
+        }
     }
 
     @Override
@@ -97,6 +109,12 @@ final class LocalStagedFolder implements StagedFolder {
                 stream.abandon();
             }
         }
+    }
+
+    private Path placeFor(String path) throws IOException {
+        Path file = staging.fresh().resolve(path);
+        Files.createDirectories(requireNonNull(file.getParent()));
+        return file;
     }
 
     private void check(Set<Path> content) {

@@ -23,6 +23,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 
 /** The machine's own file system: paths and {@code file:} URLs. */
 public final class LocalStorage implements Storage {
@@ -46,7 +47,7 @@ public final class LocalStorage implements Storage {
 
     /** The file at a path, under another name. */
     public static InputFile fileAt(Path path, String name) throws IOException {
-        return new LocalFile(name, path, Files.size(path));
+        return new LocalFile(name, path, Files.readAttributes(path, BasicFileAttributes.class));
     }
 
     @Override
@@ -77,7 +78,7 @@ public final class LocalStorage implements Storage {
                 // A link that leads nowhere is listed, so that reading it fails instead of leaving it out.
                 if (attributes.isRegularFile() || attributes.isSymbolicLink()) {
                     String path = root.relativize(file).toString().replace(File.separatorChar, '/');
-                    files.put(path, new LocalFile(FileNames.within(folder, path), file, attributes.size()));
+                    files.put(path, new LocalFile(FileNames.within(folder, path), file, attributes));
                 }
                 return FileVisitResult.CONTINUE;
             }
@@ -101,7 +102,31 @@ public final class LocalStorage implements Storage {
         return new LocalStagedFolder(location, pathOf(location), mode);
     }
 
-    private record LocalFile(String name, Path path, long length) implements InputFile {
+    @Override
+    public InputFile reopen(FileHandle handle) throws IOException {
+        InputFile file = fileAt(pathOf(handle.location()), handle.name());
+        if (file.length() != handle.length()
+                || !file.handle().orElseThrow().version().equals(handle.version())) {
+            throw new FileChangedException();
+        }
+        return file;
+    }
+
+    @Override
+    public FolderAttempt attempt(FolderToken token) throws IOException {
+        return new LocalAttempt(Path.of(token.run()));
+    }
+
+    private record LocalFile(String name, Path path, long length, long modified) implements InputFile {
+        LocalFile(String name, Path path, BasicFileAttributes attributes) {
+            this(name, path, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS));
+        }
+
+        @Override
+        public Optional<FileHandle> handle() {
+            return Optional.of(new FileHandle(name, path.toAbsolutePath().toString(), length, Long.toString(modified)));
+        }
+
         @Override
         public InputStream open(long offset) throws IOException {
             return Channels.newInputStream(FileChannel.open(path).position(offset));

@@ -5,6 +5,15 @@ import java.io.OutputStream;
 
 /** Files on their way to one folder. */
 public interface StagedFolder extends Staged {
-    /** Begins a file at a path within the folder. Close the stream before {@link #prepare}. */
+    /**
+     * Begins a file at a path within the folder. Close the stream before {@link #prepare}. A storage that cannot rename
+     * a folder adds the run's id to the file's name, before the extension.
+     */
     OutputStream create(String path) throws IOException;
+
+    /** What other processes need to write files for this folder. */
+    FolderToken token() throws IOException;
+
+    /** Takes in the files of an attempt, before {@link #prepare}. No two accepted files may have the same path. */
+    void accept(Receipt receipt) throws IOException;
 }

@@ -83,6 +83,11 @@ public final class Staging implements Closeable {
         return beside(lockFile, ".old");
     }
 
+    /** Where other processes write the files that may become part of a new folder. */
+    Path attempts() {
+        return beside(lockFile, ".attempts");
+    }
+
     /** Whether another run has moved the target aside to replace it. */
     boolean isBeingReplaced() throws IOException {
         return !siblings(target, ".old").isEmpty();
@@ -178,6 +183,7 @@ public final class Staging implements Closeable {
         }
         deleteTree(retired);
         deleteTree(fresh);
+        deleteTree(beside(lockFile, ".attempts"));
         Files.deleteIfExists(lockFile);
     }
 

@@ -29,4 +29,10 @@ public interface Storage {
 
     /** Begins a folder of files that appear together. REPLACE drops the folder's old files, and APPEND keeps them. */
     StagedFolder stageFolder(String location, Mode mode) throws IOException;
+
+    /** The stored file of one of this storage's handles. Use {@link FileHandle#reopen}. */
+    InputFile reopen(FileHandle handle) throws IOException;
+
+    /** An attempt for one of this storage's tokens. Use {@link FolderToken#attempt}. */
+    FolderAttempt attempt(FolderToken token) throws IOException;
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,15 @@ record Address(URI uri, @Nullable String login) {
         }
         String login = parts.group(2);
         return new Address(uri, login == null ? null : unescape(login.contains(":") ? login : login + ":"));
+    }
+
+    /** The URL with its login and query, which is never to be shown. */
+    String location() {
+        String escaped = login == null
+                ? ""
+                : URLEncoder.encode(login, UTF_8).replace("+", "%20").replaceFirst("%3A", ":") + "@";
+        return uri.getScheme() + "://" + escaped
+                + uri.toString().substring(uri.getScheme().length() + "://".length());
     }
 
     /** Where a redirect leads. The login goes along only within the same server. */

@@ -1,10 +1,12 @@
 package dev.avroflow.storage.http;
 
 import dev.avroflow.storage.BulkInputStream;
+import dev.avroflow.storage.FileHandle;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file on a web server. Its first bytes are kept, and each later request must find the same file. */
@@ -50,6 +52,11 @@ final class HttpFile implements InputFile {
     @Override
     public InputStream open(long offset) {
         return new Body(offset);
+    }
+
+    @Override
+    public Optional<FileHandle> handle() {
+        return Optional.of(new FileHandle(name(), address.location(), length(), version + " " + Arrays.hashCode(head)));
     }
 
     private boolean isWhole() {

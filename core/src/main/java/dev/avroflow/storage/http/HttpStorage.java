@@ -3,6 +3,10 @@ package dev.avroflow.storage.http;
 import dev.avroflow.config.Mode;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.FileChangedException;
+import dev.avroflow.storage.FileHandle;
+import dev.avroflow.storage.FolderAttempt;
+import dev.avroflow.storage.FolderToken;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.StagedFile;
 import dev.avroflow.storage.StagedFolder;
@@ -42,6 +46,20 @@ public final class HttpStorage implements Storage {
     @Override
     public StagedFolder stageFolder(String location, Mode mode) {
         throw readOnly(location);
+    }
+
+    @Override
+    public InputFile reopen(FileHandle handle) throws IOException {
+        InputFile file = HttpFile.at(Address.of(handle.location()));
+        if (!file.handle().orElseThrow().version().equals(handle.version())) {
+            throw new FileChangedException();
+        }
+        return file;
+    }
+
+    @Override
+    public FolderAttempt attempt(FolderToken token) {
+        throw readOnly(token.location());
     }
 
     private static UsageException readOnly(String location) {
