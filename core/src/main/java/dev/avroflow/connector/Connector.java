@@ -5,6 +5,7 @@ import dev.avroflow.config.Mode;
 import dev.avroflow.config.Option;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -48,6 +49,12 @@ public interface Connector {
      * @param defaultName what to call a table, unless an option names it
      */
     Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException;
+
+    /** Begins a target that a cluster's tasks write side by side. Where there is none, one task uses {@link #write}. */
+    default Optional<DistributedTarget> writeDistributed(
+            Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        return Optional.empty();
+    }
 
     /** The statements that {@link #write} would run to make room for the schema. Nothing is changed. */
     default List<String> definitions(Endpoint endpoint, Schema schema, String defaultName, Context context)
