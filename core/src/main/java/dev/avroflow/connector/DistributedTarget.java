@@ -23,8 +23,9 @@ public interface DistributedTarget extends Closeable {
      *
      * @param receipts of the attempts that count, in the order of their rows. What any other attempt wrote, even one
      *     that finished or is still running, must never be seen.
+     * @param refusals takes rows that are turned down only now. Their origin must give what it gave in the task.
      */
-    void prepare(List<Serializable> receipts) throws IOException;
+    void prepare(List<Serializable> receipts, Refusals refusals) throws IOException;
 
     /** Makes the data visible. It throws {@code CommitUnknownException} if it cannot tell whether it did. */
     void commit() throws IOException;
