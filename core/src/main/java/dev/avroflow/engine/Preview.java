@@ -1,7 +1,5 @@
 package dev.avroflow.engine;
 
-import dev.avroflow.connector.Source;
-import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
 import java.util.List;
 
@@ -30,14 +28,8 @@ public record Preview(List<Stage> stages, List<Output> outputs, boolean collects
 
     /** Runs the steps on the first records of the source, and checks the targets without beginning them. */
     public static Preview of(PipelineSpec spec, RunSettings settings, int records) {
-        try (RunContext context = new RunContext(spec, settings);
-                Resources resources = new Resources()) {
-            Source source = resources.add(Connectors.read(spec.from(), context));
-            Sample read = new Upstream(spec.from(), source.schema(), List.of()).sample(source, records, context);
-            String name = spec.from() instanceof Input.Located located
-                    ? located.endpoint().toString()
-                    : source.name();
-            return new Previewer(source.name(), context).preview(spec, new Stage("from " + name, read));
+        try (RunContext context = new RunContext(spec, settings)) {
+            return new Previewer(context).preview(spec, records);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.avroflow.cli.command;
 import dev.avroflow.cli.console.Console;
 import dev.avroflow.cli.console.PreviewText;
 import dev.avroflow.config.Setting;
+import dev.avroflow.engine.FlagsAsKeys;
 import dev.avroflow.engine.Preview;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.UsageException;

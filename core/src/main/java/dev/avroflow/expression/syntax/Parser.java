@@ -41,6 +41,15 @@ public final class Parser {
         return parser.finish(checkDepth(parser.above(Level.ANY)), "an operator");
     }
 
+    /** Whether an expression would take the name for a word of its own, such as {@code null} or {@code case}. */
+    public static boolean isKeyword(String name) {
+        try {
+            return !(expression(Setting.of(name, name)) instanceof Syntax.Path);
+        } catch (UsageException notAPath) {
+            return true;
+        }
+    }
+
     /** A path alone, whose first name may be a keyword. */
     public static Syntax.Path path(Setting text) {
         Parser parser = new Parser(text);

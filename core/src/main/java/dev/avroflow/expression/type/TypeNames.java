@@ -8,7 +8,7 @@ import org.apache.avro.Schema;
 
 /** The types that a cast can name. */
 public final class TypeNames {
-    private static final List<String> NAMES = List.of(
+    public static final List<String> NAMES = List.of(
             "boolean",
             "int",
             "long",

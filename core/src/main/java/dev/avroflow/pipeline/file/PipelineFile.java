@@ -75,6 +75,11 @@ public final class PipelineFile {
         return withRejects(spec, filled, splices);
     }
 
+    /** The value that stands for this very text, whatever it holds that looks like a parameter. */
+    public static String literal(String text) {
+        return text.replace("${", "$${");
+    }
+
     static InputFile fileAt(String location) {
         try {
             return Storages.of(location)
@@ -131,7 +136,7 @@ public final class PipelineFile {
         return steps;
     }
 
-    private static Optional<Setting> part(Setting map, String key) {
+    static Optional<Setting> part(Setting map, String key) {
         return map.find(key).filter(value -> !value.meansNull());
     }
 }

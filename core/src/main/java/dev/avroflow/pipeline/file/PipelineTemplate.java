@@ -1,17 +1,13 @@
 package dev.avroflow.pipeline.file;
 
 import dev.avroflow.config.Endpoint;
-import dev.avroflow.config.Setting;
 import dev.avroflow.error.Secrets;
-import dev.avroflow.error.UsageException;
 import dev.avroflow.expression.syntax.Parser;
-import dev.avroflow.expression.syntax.Syntax;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.SchemaOutline;
 import dev.avroflow.schema.ValueType;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -49,7 +45,7 @@ public final class PipelineTemplate {
                     masked.equals(location)
                             ? scalar(location)
                             : "${env." + variable + "_URL" + (locations.isEmpty() ? "" : "_" + (locations.size() + 1))
-                                    + "}  # " + oneLine(masked));
+                                    + "}  # " + YamlWriter.oneLine(masked));
         }
         text.append(key).append(":\n");
         entry("location", locations);
@@ -81,7 +77,7 @@ public final class PipelineTemplate {
         Set<String> names =
                 fields.stream().map(SchemaOutline.Node::label).collect(Collectors.toCollection(HashSet::new));
         for (SchemaOutline.Node field : fields) {
-            String prefix = isKeyword(field.path()) ? "$." : "";
+            String prefix = Parser.isKeyword(field.path()) ? "$." : "";
             String column = Names.external(schema.getField(field.label()));
             lines.put(
                     scalar(names.add(column) ? column : field.label()) + ": " + scalar(prefix + field.path()),
@@ -102,7 +98,7 @@ public final class PipelineTemplate {
                 .append(line)
                 .append(" ".repeat(2 + Math.max(0, width - line.length())))
                 .append("# ")
-                .append(oneLine(type.toString()))
+                .append(YamlWriter.oneLine(type.toString()))
                 .append('\n'));
     }
 
@@ -120,30 +116,12 @@ public final class PipelineTemplate {
         }
     }
 
-    /** Whether an expression would take the name for a word of its own, such as {@code null} or {@code case}. */
-    private static boolean isKeyword(String name) {
-        try {
-            return !(Parser.expression(Setting.of(name, name)) instanceof Syntax.Path);
-        } catch (UsageException notAPath) {
-            return true;
-        }
-    }
-
     /** The text as a YAML value that gives it back. */
     private static String scalar(String value) {
-        String escaped = value.replace("${", "$${");
+        String escaped = PipelineFile.literal(value);
         if (PLAIN.matcher(escaped).matches()) {
             return escaped;
         }
-        return oneLine(escaped).equals(escaped)
-                ? "'" + escaped.replace("'", "''") + "'"
-                : '"' + oneLine(escaped.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
-    }
-
-    private static String oneLine(String value) {
-        return Pattern.compile("[\\p{Cc}\\u2028\\u2029\\ufeff\\ufffe\\uffff]")
-                .matcher(value)
-                .replaceAll(control ->
-                        "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)));
+        return YamlWriter.quoted(escaped);
     }
 }

@@ -43,11 +43,15 @@ public final class Yaml {
 
     private Yaml(String text, String name) {
         this.name = name;
+        this.events = events(text);
+    }
+
+    static Iterator<Event> events(String text) {
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(LARGEST)
                 .setBufferSize(text.length() + 1)
                 .build();
-        this.events = new Parse(settings).parseString(text).iterator();
+        return new Parse(settings).parseString(text).iterator();
     }
 
     /** Reads the one document of a file. An empty file gives an empty setting. */

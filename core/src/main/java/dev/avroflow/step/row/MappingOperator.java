@@ -60,7 +60,7 @@ final class MappingOperator implements Operator.Parallel, Operator.Transform {
     }
 
     /** Columns may have the options' names, so the values decide: no expression is a list or a map. */
-    private static boolean hasOptions(Setting settings) {
+    static boolean hasOptions(Setting settings) {
         return settings.isMap()
                 && settings.entries().entrySet().stream().anyMatch(entry -> {
                     Setting value = entry.getValue();

@@ -12,6 +12,11 @@ import org.apache.avro.Schema;
 
 /** {@code select} makes rows of the fields and expressions that it lists. */
 public final class SelectStep implements Step {
+    /** Whether the settings of a select or a set hold options, and so have their fields under {@code fields}. */
+    public static boolean hasOptions(Setting settings) {
+        return MappingOperator.hasOptions(settings);
+    }
+
     @Override
     public String name() {
         return "select";

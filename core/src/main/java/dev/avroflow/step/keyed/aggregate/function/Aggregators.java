@@ -53,6 +53,16 @@ public final class Aggregators {
         return Collections.unmodifiableSet(FUNCTIONS.keySet());
     }
 
+    /** The names of the functions that take one argument of this kind. */
+    public static List<String> taking(Kind kind) {
+        return names().stream()
+                .filter(name -> {
+                    Definition function = requireNonNull(FUNCTIONS.get(name));
+                    return function.arguments() == 1 && function.accepts().test(kind);
+                })
+                .toList();
+    }
+
     /** {@code count(*)}. */
     public static Aggregator countOfRows() {
         return new Count();

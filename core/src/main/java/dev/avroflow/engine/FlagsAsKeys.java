@@ -1,7 +1,6 @@
-package dev.avroflow.cli.command;
+package dev.avroflow.engine;
 
 import dev.avroflow.config.Option;
-import dev.avroflow.engine.Connectors;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
@@ -11,13 +10,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Readers and writers advise the flags of {@code copy}. In a pipeline file those are keys. */
-final class FlagsAsKeys {
+public final class FlagsAsKeys {
     private static final Pattern FLAG = Pattern.compile("(?<= )--(?:(?:from|to)-(?=format))?([a-z][a-z0-9-]*)");
 
     private FlagsAsKeys() {}
 
     /** The failure, with the key for each flag that it names. Its own words stay, since they may quote data. */
-    static AvroflowException explain(AvroflowException failure) {
+    public static AvroflowException explain(AvroflowException failure) {
         String keys = FLAG.matcher(String.valueOf(failure.getMessage()))
                 .results()
                 .flatMap(flag -> option(flag.group(1)).map(option -> keyOf(option) + " for " + flag.group()).stream())

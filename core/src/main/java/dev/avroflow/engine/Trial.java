@@ -1,0 +1,121 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Splits;
+import dev.avroflow.files.FileConnector;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.StepSpec;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** Takes the start of a source through a pipeline one part at a time, and writes nothing. */
+public final class Trial {
+    private final String sourceName;
+    private final Sample sample;
+
+    private Trial(String sourceName, Sample sample) {
+        this.sourceName = sourceName;
+        this.sample = sample;
+    }
+
+    /** Reads the first records. The result holds nothing open, and may be taken further any number of times. */
+    public static Trial of(Input from, int records, Context context) {
+        try (Resources resources = new Resources()) {
+            Source source = resources.add(Connectors.read(from, context));
+            return new Trial(
+                    source.name(), new Upstream(from, source.schema(), List.of()).sample(source, records, context));
+        }
+    }
+
+    /** What the source or the last step gave, and what that alone refused. */
+    public Sample sample() {
+        return sample;
+    }
+
+    String sourceName() {
+        return sourceName;
+    }
+
+    /** The trial after one more step. */
+    public Trial then(StepSpec step, Context context) {
+        Held held = new Held(sourceName, sample);
+        return new Trial(
+                sourceName, new Upstream(held, held.schema(), List.of(step)).sample(held, Preview.MOST_ROWS, context));
+    }
+
+    /** Checks a target for these rows, and gives the statements that would make room for them. */
+    public List<String> definitions(Endpoint to, Context context) {
+        return definitions(to, sample.schema(), sourceName, context);
+    }
+
+    /** As {@link #definitions}, for the target of the rejects. */
+    public List<String> rejectsDefinitions(Endpoint to, Context context) {
+        return definitions(to, Rejects.SCHEMA, Destinations.rejectsName(sourceName), context);
+    }
+
+    /** Checks the targets against each other. The trials are those that reach them, in order. */
+    public void checkTargets(PipelineSpec spec, List<Trial> arriving, Context context) {
+        Destinations.check(
+                spec, arriving.stream().map(trial -> trial.sample.schema()).toList(), sourceName, context);
+    }
+
+    /** The source that reads back what a run wrote to this target of the rejects. */
+    public Endpoint rejectsAsSource(Endpoint to) {
+        Connector connector = Connectors.of(to);
+        Map<String, Setting> options = new LinkedHashMap<>(to.options().given());
+        options.keySet()
+                .retainAll(connector.readOptions().stream()
+                        .filter(option -> connector.readsWith(to, option))
+                        .map(Option::name)
+                        .toList());
+        Endpoint source = new Endpoint(to.locations(), new Options(options));
+        return connector instanceof FileConnector || Destinations.tableOf(to).isPresent()
+                ? source
+                : source.with("table", Destinations.rejectsName(sourceName));
+    }
+
+    private static List<String> definitions(Endpoint to, Schema schema, String defaultName, Context context) {
+        Connector connector = Connectors.of(to);
+        Io.run("write " + to, () -> connector.check(to, schema, context));
+        return Io.call("look at " + to, () -> connector.definitions(to, schema, defaultName, context));
+    }
+
+    /** A sample as the next step's source. */
+    private record Held(String name, Sample sample) implements Source, Input.Supplied {
+        @Override
+        public Source open(Context context) {
+            return this;
+        }
+
+        @Override
+        public boolean isRepeatable() {
+            return true;
+        }
+
+        @Override
+        public Schema schema() {
+            return sample.schema();
+        }
+
+        @Override
+        public Splits read(Projection needed) {
+            Iterator<Batch> batches = sample.rows().iterator();
+            return () -> {
+                Batch batch = batches.hasNext() ? batches.next() : null;
+                return batch == null ? null : (output, refusals) -> output.accept(batch);
+            };
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.avroflow.pipeline.file;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.avroflow.error.UsageException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.MappingStartEvent;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+
+/**
+ * A YAML value with the stretch of text that it takes up.
+ *
+ * @param start includes its anchor
+ * @param name the anchor that it defines or, for an alias, refers to
+ * @param size how many values it unfolds to
+ */
+record Written(Style style, int start, int end, @Nullable String name, JsonNode value, List<Entry> entries, long size) {
+    private static final long MOST_VALUES = 1_000_000;
+    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
+
+    enum Style {
+        SCALAR,
+        ALIAS,
+        BLOCK,
+        FLOW
+    }
+
+    /**
+     * A map's entry or a list's item.
+     *
+     * @param key for an item, its position
+     * @param start where its key or dash starts
+     * @param head where its colon or dash ends
+     */
+    record Entry(String key, int start, int head, Written value) {}
+
+    /** Text that was in quotes, which keeps {@code 'null'} and {@code '7'} from being taken for anything else. */
+    static final class Quoted extends TextNode {
+        Quoted(String text) {
+            super(text);
+        }
+    }
+
+    /** The one document of text that {@link Yaml} has accepted. */
+    static Written parse(String text, String name) {
+        return new Parser(text, name).document();
+    }
+
+    /** The value with text for its numbers and booleans. */
+    static JsonNode asText(JsonNode value) {
+        if (value.isObject()) {
+            ObjectNode map = JSON.objectNode();
+            value.properties().forEach(entry -> map.set(entry.getKey(), asText(entry.getValue())));
+            return map;
+        }
+        if (value.isArray()) {
+            ArrayNode list = JSON.arrayNode();
+            value.forEach(item -> list.add(asText(item)));
+            return list;
+        }
+        return value.isNull() || value.isTextual() ? value : JSON.textNode(value.asText());
+    }
+
+    /** Equality for which the order of keys counts. */
+    static boolean same(JsonNode one, JsonNode other) {
+        return one.equals(other) && (!one.isContainerNode() || one.toString().equals(other.toString()));
+    }
+
+    @Nullable
+    Entry entry(String key) {
+        return entries.stream()
+                .filter(entry -> entry.key().equals(key))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static final class Parser {
+        private final String text;
+        private final String name;
+        private final Iterator<Event> events;
+        private final Map<String, Written> anchors = new HashMap<>();
+        private int codePoints;
+        private int chars;
+
+        Parser(String text, String name) {
+            this.text = text;
+            this.name = name;
+            this.events = Yaml.events(text);
+        }
+
+        Written document() {
+            while (true) {
+                Event event = events.next();
+                Written node = event instanceof NodeEvent ? node(event) : null;
+                if (node != null && !node.value().isNull()) {
+                    return node;
+                }
+            }
+        }
+
+        private Written node(Event event) {
+            int start = offset(event.getStartMark());
+            String anchor = ((NodeEvent) event)
+                    .getAnchor()
+                    .map(found -> found.getValue())
+                    .orElse(null);
+            if (event instanceof AliasEvent) {
+                Written meant = requireNonNull(anchors.get(anchor));
+                return new Written(
+                        Style.ALIAS, start, offset(event.getEndMark()), anchor, meant.value(), List.of(), meant.size());
+            }
+            Written node = event instanceof ScalarEvent scalar
+                    ? scalar(scalar, start, anchor)
+                    : collection((CollectionStartEvent) event, start, anchor);
+            if (node.size() > MOST_VALUES) {
+                throw new UsageException(Yaml.place(name, event.getStartMark())
+                        + ": with its aliases filled in, this has more than a million values.");
+            }
+            if (anchor != null) {
+                anchors.put(anchor, node);
+            }
+            return node;
+        }
+
+        private Written scalar(ScalarEvent event, int start, @Nullable String anchor) {
+            int end = offset(event.getEndMark());
+            while (end > start && Character.isWhitespace(text.charAt(end - 1))) {
+                end--;
+            }
+            String content = event.getValue();
+            JsonNode value = !event.isPlain() || event.getTag().isPresent()
+                    ? new Quoted(content)
+                    : content.isEmpty() ? JSON.nullNode() : JSON.textNode(content);
+            return new Written(Style.SCALAR, start, end, anchor, value, List.of(), 1);
+        }
+
+        private Written collection(CollectionStartEvent event, int start, @Nullable String anchor) {
+            boolean isMap = event instanceof MappingStartEvent;
+            ObjectNode map = JSON.objectNode();
+            ArrayNode list = JSON.arrayNode();
+            List<Entry> entries = new ArrayList<>();
+            int end = start;
+            Event next = events.next();
+            for (; next instanceof NodeEvent; next = events.next()) {
+                Written first = node(next);
+                Entry entry;
+                if (isMap) {
+                    entry = new Entry(
+                            first.value().asText(), first.start(), after(':', first.end()), node(events.next()));
+                    map.set(entry.key(), entry.value().value());
+                } else {
+                    int head = event.isFlow() ? first.start() : after('-', end);
+                    entry = new Entry(String.valueOf(entries.size()), event.isFlow() ? head : head - 1, head, first);
+                    list.add(first.value());
+                }
+                entries.add(entry);
+                end = Math.max(entry.head(), entry.value().end());
+            }
+            return new Written(
+                    event.isFlow() ? Style.FLOW : Style.BLOCK,
+                    start,
+                    event.isFlow() ? offset(next.getEndMark()) : end,
+                    anchor,
+                    isMap ? map : list,
+                    entries,
+                    1
+                            + entries.stream()
+                                    .mapToLong(entry -> entry.value().size())
+                                    .sum());
+        }
+
+        /** The position after the sign, if only space, comments and an anchor come before it. */
+        private int after(char sign, int from) {
+            int at = from;
+            while (at < text.length() && " \t\n#&".indexOf(text.charAt(at)) >= 0) {
+                at = "#&".indexOf(text.charAt(at)) >= 0 ? YamlRewriter.lineEnd(text, at) : at + 1;
+            }
+            return at < text.length() && text.charAt(at) == sign ? at + 1 : from;
+        }
+
+        /** Marks count code points. They come nearly in order, so each is found from the one before. */
+        private int offset(Optional<Mark> mark) {
+            int index = mark.orElseThrow().getIndex();
+            chars = text.offsetByCodePoints(chars, index - codePoints);
+            codePoints = index;
+            return chars;
+        }
+    }
+}
