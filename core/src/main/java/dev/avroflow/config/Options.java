@@ -1,6 +1,7 @@
 package dev.avroflow.config;
 
 import dev.avroflow.error.Suggestions;
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The options given for one source or target, by name. */
-public record Options(Map<String, Setting> given) {
+public record Options(Map<String, Setting> given) implements Serializable {
     public static final Options NONE = new Options(Map.of());
 
     public Options {

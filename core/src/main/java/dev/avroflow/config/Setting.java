@@ -2,6 +2,7 @@ package dev.avroflow.config;
 
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.UsageException;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of configuration (nothing, text, a list or a map) that knows where it was written. */
-public final class Setting {
+public final class Setting implements Serializable {
     private final @Nullable Object content;
     private final String place;
     private final boolean bare;

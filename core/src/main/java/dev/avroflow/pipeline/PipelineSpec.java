@@ -5,6 +5,7 @@ import dev.avroflow.config.Mode;
 import dev.avroflow.config.Option;
 import dev.avroflow.config.Setting;
 import dev.avroflow.step.StepSpec;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,10 @@ public record PipelineSpec(
 
     /** A pipeline that reads the input and has no steps or targets yet. */
     public static PipelineSpec reading(Input from) {
-        return new PipelineSpec(from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""), text -> text);
+        return new PipelineSpec(
+                from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""), (UnaryOperator<String>
+                                & Serializable)
+                        text -> text);
     }
 
     public static PipelineSpec reading(Endpoint from) {

@@ -1,11 +1,12 @@
 package dev.avroflow.step;
 
 import dev.avroflow.config.Setting;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
 /** One step of a pipeline as the user wrote it. */
-public record StepSpec(String name, Setting settings) {
+public record StepSpec(String name, Setting settings) implements Serializable {
     /** The steps of a {@code steps:} list. Each is a map of one name to its settings, or a bare name. */
     public static List<StepSpec> listOf(Setting steps) {
         return steps.items().stream().map(StepSpec::of).toList();

@@ -1,23 +1,27 @@
 package dev.avroflow.pipeline.file;
 
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The variables that a pipeline may read as {@code ${env.NAME}}. It remembers those read, to keep them out of messages. */
-public final class Environment {
+public final class Environment implements UnaryOperator<String>, Serializable {
     /** Shorter values, such as 1 or prod, would match by chance. They are hidden only if their name says secret. */
     private static final int SHORTEST_HIDDEN = 8;
 
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)pass|pwd?($|_)|secret|token|key|credential|auth|salt|pin$");
 
-    private final Map<String, String> variables;
+    /** Only the values that were read go to another process. */
+    private final transient Map<String, String> variables;
+
     private final Map<String, String> namesByValue =
-            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+            new TreeMap<>((Comparator<String> & Serializable) Environment::longestFirst);
 
     public Environment(Map<String, String> variables) {
         this.variables = variables;
@@ -46,6 +50,15 @@ public final class Environment {
             at += Math.max(1, length);
         }
         return hidden.toString();
+    }
+
+    @Override
+    public String apply(String text) {
+        return hide(text);
+    }
+
+    private static int longestFirst(String a, String b) {
+        return a.length() == b.length() ? a.compareTo(b) : b.length() - a.length();
     }
 
     /** How much of the value stands at the position, or 0 if that is chance. */

@@ -71,7 +71,7 @@ public final class PipelineFile {
                 Long.MAX_VALUE,
                 values,
                 folder,
-                arguments.environment()::hide);
+                arguments.environment());
         return withRejects(spec, filled, splices);
     }
 

@@ -1,0 +1,75 @@
+package dev.avroflow.pipeline;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Setting;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.step.StepSpec;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A pipeline in a form that can be sent to another process. It holds the pipeline's passwords. */
+public record PortableSpec(
+        Endpoint from,
+        List<StepSpec> steps,
+        List<Output> outputs,
+        @Nullable Endpoint rejects,
+        long maxRejects,
+        Map<String, Setting> parameters,
+        String folder,
+        String absoluteFolder,
+        UnaryOperator<String> hiding)
+        implements Serializable {
+    /** As {@link PipelineSpec.Output}. */
+    public record Output(Endpoint to, List<StepSpec> steps) implements Serializable {}
+
+    /** Refuses a pipeline that holds a program's own code. */
+    public static PortableSpec of(PipelineSpec spec) {
+        if (!(spec.from() instanceof Input.Located source) || !(spec.hiding() instanceof Serializable)) {
+            throw holdsCode();
+        }
+        return new PortableSpec(
+                source.endpoint(),
+                spec.steps(),
+                spec.outputs().stream()
+                        .map(output -> new Output(endpointOf(output.to()), output.steps()))
+                        .toList(),
+                spec.rejects() == null ? null : endpointOf(spec.rejects()),
+                spec.maxRejects(),
+                spec.parameters(),
+                spec.folder().toString(),
+                spec.folder().toAbsolutePath().toString(),
+                spec.hiding());
+    }
+
+    /** The pipeline. Its folder is absolute if this process works in another folder than the first did. */
+    public PipelineSpec spec() {
+        Path given = Path.of(folder);
+        return new PipelineSpec(
+                new Input.Located(from),
+                steps,
+                outputs.stream()
+                        .map(output -> new PipelineSpec.Output(new Destination.Located(output.to()), output.steps()))
+                        .toList(),
+                rejects == null ? null : new Destination.Located(rejects),
+                maxRejects,
+                parameters,
+                given.toAbsolutePath().toString().equals(absoluteFolder) ? given : Path.of(absoluteFolder),
+                hiding);
+    }
+
+    private static Endpoint endpointOf(Destination destination) {
+        if (destination instanceof Destination.Located located) {
+            return located.endpoint();
+        }
+        throw holdsCode();
+    }
+
+    private static UsageException holdsCode() {
+        return new UsageException(
+                "A cluster cannot reach a source or target in this program's memory. Give each a location, or run without Spark.");
+    }
+}
