@@ -5,12 +5,14 @@ import dev.avroflow.config.Option;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
+import dev.avroflow.connector.DistributedTarget;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Target;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.jdbc.database.Address;
 import dev.avroflow.jdbc.database.DatabaseOptions;
 import dev.avroflow.jdbc.read.TableSource;
+import dev.avroflow.jdbc.write.StagedTarget;
 import dev.avroflow.jdbc.write.TableTarget;
 import dev.avroflow.jdbc.write.plan.Request;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -74,6 +77,12 @@ public final class DatabaseConnector implements Connector {
     @Override
     public Target<?> write(Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
         return TableTarget.begin(addressOf(endpoint, context), requestOf(endpoint, schema, defaultName), context);
+    }
+
+    @Override
+    public Optional<DistributedTarget> writeDistributed(
+            Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        return StagedTarget.begin(addressOf(endpoint, context), requestOf(endpoint, schema, defaultName), context);
     }
 
     @Override

@@ -168,6 +168,11 @@ public interface Dialect {
     /** A loader for the columns, of which the first {@code keys} are keys. */
     Loader loader(Connection connection, TableName table, List<SqlColumn> columns, int keys) throws SQLException;
 
+    /** How the tasks of a cluster load this database side by side, if they can. */
+    default Optional<StagingSql> staging() {
+        return Optional.empty();
+    }
+
     /** Whether a table that the transaction has looked at was replaced since it began, and would seem empty to it. */
     boolean isOutdated(Connection connection) throws SQLException;
 

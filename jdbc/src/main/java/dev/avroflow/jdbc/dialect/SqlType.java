@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.schema.ValueType;
+import java.io.Serializable;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.util.UUID;
@@ -28,7 +29,7 @@ public record SqlType(
         int scale,
         long min,
         long max,
-        @Nullable SqlType element) {
+        @Nullable SqlType element) implements Serializable {
     /** What the values of a type mean, with the constant of {@link Types} for it. */
     public enum Family {
         BOOLEAN(Types.BOOLEAN),

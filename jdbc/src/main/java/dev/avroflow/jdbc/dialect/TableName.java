@@ -1,11 +1,13 @@
 package dev.avroflow.jdbc.dialect;
 
+import java.io.Serializable;
+
 /**
  * A table's name, unquoted.
  *
  * @param namespace its schema or database, or empty where the connection has only one
  */
-public record TableName(String namespace, String name) {
+public record TableName(String namespace, String name) implements Serializable {
     /** The name of avroflow's own table, and the start of every other name that it makes up. */
     public static final String OWN = "_avroflow";
 

@@ -12,6 +12,7 @@ import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
 import dev.avroflow.jdbc.dialect.SqlType.Family;
+import dev.avroflow.jdbc.dialect.StagingSql;
 import dev.avroflow.jdbc.dialect.StandardDialect;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
@@ -43,7 +44,7 @@ public final class MySqlDialect extends StandardDialect {
     private static final int MOST_DIGITS = 65;
     private static final int MOST_PLACES = 30;
     private static final int VALUES_PER_STATEMENT = 2048;
-    private static final int INDEXED_PREFIX = 191;
+    static final int INDEXED_PREFIX = 191;
 
     /** Errors that a value causes but whose SQL state does not say so: row too large, truncated, incorrect, check. */
     private static final Set<Integer> ROW_ERRORS = Set.of(1118, 1265, 1366, 1526, 3819);
@@ -284,6 +285,11 @@ public final class MySqlDialect extends StandardDialect {
     @Override
     public String dropIndex(TableName table, TableSpec.Key key) {
         return "DROP INDEX " + quote(indexName(table, key)) + " ON " + quote(table);
+    }
+
+    @Override
+    public Optional<StagingSql> staging() {
+        return Optional.of(new MySqlStaging(this));
     }
 
     @Override

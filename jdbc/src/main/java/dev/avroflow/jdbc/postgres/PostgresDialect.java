@@ -13,6 +13,7 @@ import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
 import dev.avroflow.jdbc.dialect.SqlType.Family;
+import dev.avroflow.jdbc.dialect.StagingSql;
 import dev.avroflow.jdbc.dialect.StandardDialect;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
@@ -299,6 +300,11 @@ public final class PostgresDialect extends StandardDialect {
                 "SELECT 1 FROM pg_locks l WHERE pid = pg_backend_pid() AND locktype = 'relation' AND NOT EXISTS"
                         + " (SELECT FROM pg_class c WHERE c.oid = l.relation AND relfilenode IN (0, pg_relation_filenode(c.oid)))";
         return !Sql.texts(connection, replaced).isEmpty();
+    }
+
+    @Override
+    public Optional<StagingSql> staging() {
+        return Optional.of(new PostgresStaging(this));
     }
 
     @Override

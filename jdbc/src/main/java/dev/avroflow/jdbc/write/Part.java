@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /** A batch, encoded for each of a load's tables. */
@@ -21,6 +22,7 @@ public final class Part {
     private final List<Loader.Rows> rows;
     private final Vector[] topColumns;
     private final long[][] ids;
+    private OptionalLong attempt = OptionalLong.empty();
 
     Part(Batch batch, List<TablePlan> tables, List<Shred> shreds, List<Loader.Rows> rows, Vector[] topColumns) {
         this.batch = batch;
@@ -48,10 +50,19 @@ public final class Part {
     void number(long[] lastIds) {
         for (int i = 0; i < ids.length; i++) {
             long first = lastIds[i] + 1;
-            ids[i] = new long[tables.get(i).table().hasId() ? shreds.get(i).count() : 0];
+            ids[i] = new long
+                    [tables.get(i).table().hasId() || attempt.isPresent()
+                            ? shreds.get(i).count()
+                            : 0];
             Arrays.setAll(ids[i], row -> first + row);
             lastIds[i] += ids[i].length;
         }
+    }
+
+    /** Numbers the rows of every table, which are then sent with the keys of a {@link StagingLayout}. */
+    void numberForStaging(long taskAttempt, long[] lastRows) {
+        attempt = OptionalLong.of(taskAttempt);
+        number(lastRows);
     }
 
     /** The {@code _id} of each record, or none if the top table has no such column. */
@@ -63,16 +74,20 @@ public final class Part {
     void send(Table table, BitSet records, long[] topIds) throws SQLException {
         int position = table.position();
         List<long[]> keys = new ArrayList<>();
-        if (table.hasId()) {
+        if (attempt.isPresent()) {
+            long[] attempts = new long[ids[position].length];
+            Arrays.fill(attempts, attempt.getAsLong());
+            keys.add(attempts);
+            if (position > 0) {
+                keys.add(recordsOf(table));
+            }
+        }
+        if (table.hasId() || attempt.isPresent()) {
             keys.add(position == 0 ? topIds : ids[position]);
         }
         Table parent = table.parent();
         if (parent != null) {
-            Shred shred = shreds.get(position);
-            long[] parents = parent.position() == 0 ? topIds : ids[parent.position()];
-            long[] parentIds = new long[shred.count()];
-            Arrays.setAll(parentIds, row -> parents[shred.parentRow(row)]);
-            keys.add(parentIds);
+            keys.add(inherited(table, parent.position() == 0 ? topIds : ids[parent.position()]));
         }
         rows.get(position).send(rowsOf(table, records), keys.toArray(long[][]::new));
     }
@@ -82,6 +97,20 @@ public final class Part {
         BitSet records = new BitSet(end);
         records.set(start, end);
         return records;
+    }
+
+    /** For each row of a table, the number of the record that it is part of. */
+    private long[] recordsOf(Table table) {
+        Table parent = table.parent();
+        return parent == null ? ids[0] : inherited(table, recordsOf(parent));
+    }
+
+    /** For each row of a child, its parent's number. */
+    private long[] inherited(Table child, long[] parents) {
+        Shred shred = shreds.get(child.position());
+        long[] numbers = new long[shred.count()];
+        Arrays.setAll(numbers, row -> parents[shred.parentRow(row)]);
+        return numbers;
     }
 
     private BitSet rowsOf(Table table, BitSet records) {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts, checks and encodes batches on a worker. A record with a value that is refused is left out whole. */
-record PartEncoder(WritePlan plan, @Nullable BatchConversion conversion, List<Loader> loaders)
+record PartEncoder(WritePlan plan, @Nullable BatchConversion conversion, List<Loader> loaders, StagedOrigins origins)
         implements Encoder<Part> {
     @Override
     public Part encode(Batch given, Refusals refusals) {
@@ -54,6 +54,7 @@ record PartEncoder(WritePlan plan, @Nullable BatchConversion conversion, List<Lo
         if (!refused.isEmpty()) {
             return encodeFitting(refusals.refuseAll(batch, refused), refusals);
         }
+        tables.set(0, origins.addTo(tables.get(0), batch));
         List<Loader.Rows> rows = IntStream.range(0, tables.size())
                 .mapToObj(
                         i -> loaders.get(i).encode(tables.get(i), shreds.get(i).count()))

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.error.ValueException;
-import dev.avroflow.jdbc.database.Address;
 import dev.avroflow.jdbc.database.Database;
 import dev.avroflow.jdbc.dialect.Loader;
 import dev.avroflow.jdbc.layout.Layout;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartSender {
     /** A record that the database turned down. */
-    record TurnedDown(Batch batch, int row, ValueException why) {}
+    private record TurnedDown(Batch batch, int row, ValueException why) {}
 
     private final Database database;
+    private final Halving halving;
     private final List<Table> tables;
     private final List<Loader> loaders;
     private final @Nullable Upsert upsert;
@@ -41,6 +40,7 @@ final class PartSender {
     /** Unless it {@code goesOn}, the first record that is turned down ends the run. */
     PartSender(Database database, Layout layout, List<Loader> loaders, @Nullable Upsert upsert, boolean goesOn) {
         this.database = database;
+        this.halving = new Halving(database);
         this.tables = layout.tables();
         this.loaders = loaders;
         this.upsert = upsert;
@@ -93,14 +93,15 @@ final class PartSender {
         }
     }
 
-    /** The next record that was turned down, if there is one. */
-    @Nullable
-    TurnedDown nextTurnedDown() {
-        return turnedDown.poll();
+    /** Hands over the records that were turned down since the last call. */
+    void reportTo(Refusals refusals) {
+        for (TurnedDown record = turnedDown.poll(); record != null; record = turnedDown.poll()) {
+            refusals.refuse(record.batch(), record.row(), record.why());
+        }
     }
 
     private void resendWindow(SQLException failure) throws SQLException {
-        goBack(requireNonNull(windowStart), failure);
+        halving.goBack(requireNonNull(windowStart), failure);
         for (Part part : window) {
             isolate(part, 0, part.batch().size());
         }
@@ -109,29 +110,12 @@ final class PartSender {
     }
 
     private void isolate(Part part, int start, int end) throws SQLException {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The run was cancelled.");
-        }
-        Savepoint before = database.connection().setSavepoint();
-        try {
-            apply(part, Part.range(start, end));
-            database.connection().releaseSavepoint(before);
-        } catch (SQLException e) {
-            goBack(before, e);
-            if (end - start > 1) {
-                isolate(part, start, (start + end) >>> 1);
-                isolate(part, (start + end) >>> 1, end);
-                return;
-            }
-            ValueException why = new ValueException(
-                    null,
-                    "the database refused the record: " + Address.reason(e).replaceFirst("\\.$", ""),
-                    "Mend the record or the table.");
+        halving.run(start, end, (from, to) -> apply(part, Part.range((int) from, (int) to)), (row, why) -> {
             if (!goesOn) {
-                throw Refusals.failure(part.batch(), start, why);
+                throw Refusals.failure(part.batch(), (int) row, why);
             }
-            turnedDown.add(new TurnedDown(part.batch(), start, why));
-        }
+            turnedDown.add(new TurnedDown(part.batch(), (int) row, why));
+        });
     }
 
     private void apply(Part part, BitSet records) throws SQLException {
@@ -142,20 +126,6 @@ final class PartSender {
                 part.send(table, table.parent() == null ? inserted : round, ids);
                 loaders.get(table.position()).flush();
             }
-        }
-    }
-
-    /** Returns to the savepoint if a row caused the failure, and otherwise throws it. */
-    private void goBack(Savepoint savepoint, SQLException failure) throws SQLException {
-        if (!(failure instanceof Upsert.Ambiguous) && !database.dialect().isCausedByRow(failure)) {
-            throw failure;
-        }
-        try {
-            database.connection().rollback(savepoint);
-            database.connection().releaseSavepoint(savepoint);
-        } catch (SQLException e) {
-            failure.addSuppressed(e);
-            throw failure;
         }
     }
 }

@@ -46,10 +46,15 @@ final class Site {
         return staged ? workName(temporary ? "t" : "n", table.table().position()) : table.name();
     }
 
+    /** Where the tasks of a cluster put a table's rows. */
+    TableName stagingNameOf(TablePlan table) {
+        return workName("s", table.table().position());
+    }
+
     /** Makes and alters tables before the load. */
     void define() throws SQLException {
-        if (!dialect.rollsBackDefinitions() && dialect.hasLocks()) {
-            dropLeftovers();
+        if (dialect.staging().isPresent() || (!dialect.rollsBackDefinitions() && dialect.hasLocks())) {
+            dropLeftovers(database);
         }
         for (WritePlan.Change change : plan.changes()) {
             transaction.define(change.sql(), change.undo());
@@ -109,14 +114,14 @@ final class Site {
         }
     }
 
-    /** This run holds the table's lock, so any work table for it is a killed run's. Children sort after parents. */
-    private void dropLeftovers() throws SQLException {
+    /** This run holds the table's lock, so any other work table for it is a killed run's. Children sort after parents. */
+    void dropLeftovers(Database on) throws SQLException {
         TableName top = plan.top().name();
-        for (String table : database.tables(top.namespace()).stream()
+        for (String table : on.tables(top.namespace()).stream()
                 .sorted(Comparator.reverseOrder())
                 .toList()) {
-            if (table.startsWith(prefix)) {
-                database.run(drop(top.sibling(table)));
+            if (table.startsWith(prefix) && !table.startsWith(prefix + run)) {
+                on.run("DROP TABLE IF EXISTS " + dialect.quote(top.sibling(table)));
             }
         }
     }

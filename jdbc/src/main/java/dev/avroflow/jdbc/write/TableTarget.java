@@ -67,7 +67,7 @@ public final class TableTarget implements Target<Part> {
                     table.columns(),
                     table.keys().size()));
         }
-        encoder = new PartEncoder(plan, conversion(request, plan), loaders);
+        encoder = new PartEncoder(plan, conversion(request.schema(), plan), loaders, StagedOrigins.NONE);
         lastIds = new long[plan.tables().size()];
     }
 
@@ -90,23 +90,18 @@ public final class TableTarget implements Target<Part> {
         try (Database database = Database.open(address, Dialect.Purpose.READ)) {
             WritePlan plan =
                     new WritePlanner(database, request, database.resolve(request.table(), request.named())).plan();
-            conversion(request, plan);
+            conversion(request.schema(), plan);
             return plan.statements(database.dialect());
         } catch (SQLException e) {
             throw address.cannot("read", e);
         }
     }
 
-    private static @Nullable BatchConversion conversion(Request request, WritePlan plan) {
+    static @Nullable BatchConversion conversion(Schema given, WritePlan plan) {
         Schema stored = plan.layout().schema();
-        return stored.toString().equals(request.schema().toString())
+        return stored.toString().equals(given.toString())
                 ? null
-                : Conformed.plan(
-                        "The data for table " + plan.top().name(),
-                        request.schema(),
-                        stored,
-                        Rules.CAST,
-                        Projection.ALL);
+                : Conformed.plan("The data for table " + plan.top().name(), given, stored, Rules.CAST, Projection.ALL);
     }
 
     @Override
@@ -167,6 +162,17 @@ public final class TableTarget implements Target<Part> {
         return site;
     }
 
+    Database database() {
+        return database;
+    }
+
+    /** Takes the connection for rows that come from elsewhere, and returns each table's last {@code _id}, to move on. */
+    long[] takeTurn() throws SQLException, IOException {
+        transaction.turnTo(this);
+        flush();
+        return lastIds;
+    }
+
     /** Readies tables that exist for the first row. */
     void begin() throws SQLException {
         Dialect dialect = database.dialect();
@@ -214,13 +220,10 @@ public final class TableTarget implements Target<Part> {
 
     // A refusal may write to the same database, so it waits until the connection is free.
     private void report() {
-        PartSender from = requireNonNull(sender);
-        for (PartSender.TurnedDown record = from.nextTurnedDown(); record != null; record = from.nextTurnedDown()) {
-            refusals.refuse(record.batch(), record.row(), record.why());
-        }
+        requireNonNull(sender).reportTo(refusals);
     }
 
-    private DataException failure(SQLException cause) {
+    DataException failure(SQLException cause) {
         return database.address().cannot("write table " + plan.top().name() + " of", cause);
     }
 }

@@ -8,7 +8,6 @@ import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.InsertLoader;
 import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.layout.Column;
-import dev.avroflow.jdbc.layout.Table;
 import dev.avroflow.jdbc.write.plan.ColumnCast;
 import dev.avroflow.jdbc.write.plan.TablePlan;
 import dev.avroflow.jdbc.write.plan.WritePlan;
@@ -46,7 +45,7 @@ final class Upsert {
     private final List<Column> others;
     private final PreparedStatement lookup;
     private final @Nullable PreparedStatement update;
-    private final List<PreparedStatement> childDeletes = new ArrayList<>();
+    private final ChildDeletes children;
 
     /** Its statements last as long as the connection. */
     Upsert(Database database, WritePlan plan, Site site) throws SQLException {
@@ -71,19 +70,7 @@ final class Upsert {
         update = others.isEmpty()
                 ? null
                 : connection.prepareStatement("UPDATE " + table + " SET " + Sql.join(others, this::assignment) + where);
-        for (int i = plan.tables().size() - 1; i > 0; i--) {
-            String ids = "?";
-            String rows = "";
-            for (Table step : plan.tables().get(i).table().lineage()) {
-                if (step.parent() != null) {
-                    TablePlan child = plan.tables().get(step.position());
-                    rows = " FROM " + dialect.quote(site.nameOf(child)) + " WHERE " + dialect.quote(child.parentId())
-                            + " IN (" + ids + ")";
-                    ids = "SELECT " + dialect.quote(child.id()) + rows;
-                }
-            }
-            childDeletes.add(connection.prepareStatement("DELETE" + rows));
-        }
+        children = new ChildDeletes(database, plan, site);
     }
 
     /** Splits records into rounds in which no key occurs twice, so that the last record with a key wins. */
@@ -136,13 +123,7 @@ final class Upsert {
             }
             InsertLoader.runBatch(update);
         }
-        for (PreparedStatement delete : present.length == 0 ? List.<PreparedStatement>of() : childDeletes) {
-            for (int row : present) {
-                delete.setLong(1, ids[row]);
-                delete.addBatch();
-            }
-            InsertLoader.runBatch(delete);
-        }
+        children.deleteOf(Arrays.stream(present).mapToLong(row -> ids[row]));
         return absent;
     }
 

@@ -15,8 +15,12 @@ import java.util.stream.Stream;
 public record TablePlan(Table table, TableName name, List<SqlColumn> keys, List<ColumnCast> casts) {
     /** The keys, then the other columns. */
     public List<SqlColumn> columns() {
-        return Stream.concat(keys.stream(), casts.stream().map(ColumnCast::target))
-                .toList();
+        return Stream.concat(keys.stream(), values().stream()).toList();
+    }
+
+    /** The columns besides the keys. */
+    public List<SqlColumn> values() {
+        return casts.stream().map(ColumnCast::target).toList();
     }
 
     /** The name of {@code _id}, for a table that has it. */

@@ -1,0 +1,68 @@
+package dev.avroflow.jdbc.write;
+
+import dev.avroflow.error.ValueException;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.concurrent.CancellationException;
+
+/** Applies records under a savepoint. If the database turns one down, it goes back and tries each half. */
+final class Halving {
+    /** Applies the records from {@code start} up to, not including, {@code end}. */
+    @FunctionalInterface
+    interface Work {
+        void apply(long start, long end) throws SQLException;
+    }
+
+    /** Hears of each record that is at fault, in order. */
+    @FunctionalInterface
+    interface Faults {
+        void found(long record, ValueException why) throws SQLException;
+    }
+
+    private final Database database;
+
+    Halving(Database database) {
+        this.database = database;
+    }
+
+    void run(long start, long end, Work work, Faults faults) throws SQLException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("The run was cancelled.");
+        }
+        Savepoint before = database.connection().setSavepoint();
+        try {
+            work.apply(start, end);
+            database.connection().releaseSavepoint(before);
+        } catch (SQLException e) {
+            goBack(before, e);
+            if (end - start > 1) {
+                run(start, (start + end) >>> 1, work, faults);
+                run((start + end) >>> 1, end, work, faults);
+                return;
+            }
+            faults.found(
+                    start,
+                    new ValueException(
+                            null,
+                            "the database refused the record: "
+                                    + Address.reason(e).replaceFirst("\\.$", ""),
+                            "Mend the record or the table."));
+        }
+    }
+
+    /** Returns to the savepoint if a row caused the failure, and otherwise throws it. */
+    void goBack(Savepoint savepoint, SQLException failure) throws SQLException {
+        if (!(failure instanceof Upsert.Ambiguous) && !database.dialect().isCausedByRow(failure)) {
+            throw failure;
+        }
+        try {
+            database.connection().rollback(savepoint);
+            database.connection().releaseSavepoint(savepoint);
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+            throw failure;
+        }
+    }
+}

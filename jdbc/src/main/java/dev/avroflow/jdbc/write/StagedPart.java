@@ -1,0 +1,107 @@
+package dev.avroflow.jdbc.write;
+
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.DistributedTarget;
+import dev.avroflow.connector.Encoder;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
+import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Loader;
+import dev.avroflow.jdbc.write.plan.WritePlan;
+import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** One attempt of a task at the staging tables, in a transaction of its own. */
+final class StagedPart implements DistributedTarget.Part<Part> {
+    private final Database database;
+    private final StagingLayout staging;
+    private final long attempt;
+    private final PartEncoder encoder;
+    private final PartSender sender;
+    private final long[] lastRows;
+
+    private StagedPart(Database database, StagingLayout staging, long attempt, Schema schema, Context context)
+            throws SQLException {
+        this.database = database;
+        this.staging = staging;
+        this.attempt = attempt;
+        Dialect dialect = database.dialect();
+        WritePlan plan = staging.plan().restore(dialect);
+        List<Loader> loaders = new ArrayList<>();
+        for (int i = 0; i < staging.tables().size(); i++) {
+            loaders.add(dialect.loader(
+                    database.connection(),
+                    staging.tables().get(i),
+                    staging.columns(i, dialect),
+                    staging.keys(i, dialect).size()));
+        }
+        encoder = new PartEncoder(plan, TableTarget.conversion(schema, plan), loaders, staging.origins());
+        sender = new PartSender(database, plan.layout(), loaders, null, context.collectsRejects());
+        lastRows = new long[loaders.size()];
+    }
+
+    /** What a task needs to reach the staging tables. */
+    record Opener(String location, StagingLayout staging) implements DistributedTarget.Parts {
+        @Override
+        public StagedPart begin(int number, long attempt, Schema schema, Context context) {
+            Database database = Database.open(Address.of(location, List.of(), context), Dialect.Purpose.WRITE);
+            try {
+                return new StagedPart(database, staging, attempt, schema, context);
+            } catch (SQLException e) {
+                database.close();
+                throw failure(database, staging, e);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return Secrets.mask(location);
+        }
+    }
+
+    @Override
+    public Encoder<Part> encoder() {
+        return encoder;
+    }
+
+    @Override
+    public void write(Part part, Refusals refusals) {
+        try {
+            if (part.batch().size() > 0) {
+                part.numberForStaging(attempt, lastRows);
+                sender.send(part);
+                sender.reportTo(refusals);
+            }
+        } catch (SQLException e) {
+            throw failure(database, staging, e);
+        }
+    }
+
+    @Override
+    public Serializable finish(Refusals refusals) {
+        try {
+            sender.flush();
+            sender.reportTo(refusals);
+            database.connection().commit();
+        } catch (SQLException e) {
+            throw failure(database, staging, e);
+        }
+        return new StagedRows(attempt, Arrays.stream(lastRows).boxed().toList());
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    private static DataException failure(Database database, StagingLayout staging, SQLException cause) {
+        return database.address().cannot("write table " + staging.plan().names().get(0) + " of", cause);
+    }
+}

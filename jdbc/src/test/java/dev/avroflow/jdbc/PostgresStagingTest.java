@@ -1,0 +1,8 @@
+package dev.avroflow.jdbc;
+
+class PostgresStagingTest extends StagingContract {
+    @Override
+    String newDatabase() {
+        return new PostgresTest().newDatabase();
+    }
+}
