@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
-import dev.avroflow.engine.Run;
+import dev.avroflow.engine.Execution;
 import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.SparkOptions;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
@@ -40,9 +41,11 @@ public final class Pipeline extends Steps<Pipeline> {
 
     private final PipelineSpec spec;
     private final RunSettings settings;
+    private final @Nullable SparkOptions spark;
     private final Latest latest;
 
-    private Pipeline(PipelineSpec spec, RunSettings settings, Latest latest) {
+    private Pipeline(PipelineSpec spec, RunSettings settings, @Nullable SparkOptions spark, Latest latest) {
+        this.spark = spark;
         this.spec = spec;
         this.settings = settings;
         this.latest = latest;
@@ -55,7 +58,7 @@ public final class Pipeline extends Steps<Pipeline> {
      * @return a pipeline with no steps or targets
      */
     public static Pipeline from(String... locations) {
-        return new Pipeline(PipelineSpec.reading(Endpoint.of(locations)), RunSettings.defaults(), Latest.SOURCE);
+        return new Pipeline(PipelineSpec.reading(Endpoint.of(locations)), RunSettings.defaults(), null, Latest.SOURCE);
     }
 
     /**
@@ -76,7 +79,7 @@ public final class Pipeline extends Steps<Pipeline> {
      */
     public static Pipeline from(DataReader reader) {
         Input.Supplied input = context -> new ReaderSource(reader);
-        return new Pipeline(PipelineSpec.reading(input), RunSettings.defaults(), Latest.SOURCE);
+        return new Pipeline(PipelineSpec.reading(input), RunSettings.defaults(), null, Latest.SOURCE);
     }
 
     /**
@@ -89,7 +92,7 @@ public final class Pipeline extends Steps<Pipeline> {
     public static Pipeline load(Path file, Map<String, ?> parameters) {
         PipelineSpec loaded = PipelineFile.load(
                 locationOf(file), Setting.of(parameters, "parameters").entries());
-        return new Pipeline(loaded, RunSettings.defaults(), Latest.TARGET);
+        return new Pipeline(loaded, RunSettings.defaults(), null, Latest.TARGET);
     }
 
     /**
@@ -145,6 +148,7 @@ public final class Pipeline extends Steps<Pipeline> {
         return new Pipeline(
                 spec.withRejects(new Destination.Located(Endpoint.of(location)), spec.maxRejects()),
                 settings,
+                spark,
                 Latest.REJECTS);
     }
 
@@ -155,7 +159,7 @@ public final class Pipeline extends Steps<Pipeline> {
      * @return a pipeline with the rejects
      */
     public Pipeline rejects(DataWriter writer) {
-        return new Pipeline(spec.withRejects(writing(writer), spec.maxRejects()), settings, Latest.REJECTS);
+        return new Pipeline(spec.withRejects(writing(writer), spec.maxRejects()), settings, spark, Latest.REJECTS);
     }
 
     /**
@@ -165,7 +169,7 @@ public final class Pipeline extends Steps<Pipeline> {
      * @return a pipeline with the limit
      */
     public Pipeline maxRejects(long most) {
-        return new Pipeline(spec.withRejects(spec.rejects(), most), settings, latest);
+        return new Pipeline(spec.withRejects(spec.rejects(), most), settings, spark, latest);
     }
 
     /**
@@ -221,7 +225,29 @@ public final class Pipeline extends Steps<Pipeline> {
         return new Pipeline(
                 spec,
                 settings.withThreads((int) Setting.of(count, "threads").number(1, RunSettings.MOST_THREADS)),
+                spark,
                 latest);
+    }
+
+    /**
+     * Has the pipeline run on Spark, which needs {@code avroflow-spark} on the class path.
+     *
+     * @param master such as {@code local[4]}, {@code yarn} or {@code spark://host:7077}
+     * @return a pipeline that runs there
+     */
+    public Pipeline spark(String master) {
+        return spark(master, Map.of());
+    }
+
+    /**
+     * Has the pipeline run on Spark with some of its settings. A context that the program has started is used as it is.
+     *
+     * @param master such as {@code local[4]}, {@code yarn} or {@code spark://host:7077}
+     * @param conf such as {@code spark.executor.memory}
+     * @return a pipeline that runs there
+     */
+    public Pipeline spark(String master, Map<String, String> conf) {
+        return new Pipeline(spec, settings, new SparkOptions(master, conf, false), latest);
     }
 
     /**
@@ -230,7 +256,7 @@ public final class Pipeline extends Steps<Pipeline> {
      * @return a pipeline whose statistics have {@code elements}
      */
     public Pipeline countingElements() {
-        return new Pipeline(spec, settings.withElementCount(true), latest);
+        return new Pipeline(spec, settings.withElementCount(true), spark, latest);
     }
 
     /**
@@ -249,7 +275,7 @@ public final class Pipeline extends Steps<Pipeline> {
                 ? spec.withRejects(((Destination.Located) requireNonNull(spec.rejects())).endpoint(), spec.maxRejects())
                 : spec;
         try {
-            return new Report(new Run(whole, settings).execute());
+            return new Report(Execution.on(spark, whole, settings).execute());
         } finally {
             Stream.concat(spec.outputs().stream().map(PipelineSpec.Output::to), Stream.ofNullable(spec.rejects()))
                     .forEach(destination -> {
@@ -318,11 +344,12 @@ public final class Pipeline extends Steps<Pipeline> {
     }
 
     private Pipeline with(PipelineSpec changed) {
-        return new Pipeline(changed, settings, latest);
+        return new Pipeline(changed, settings, spark, latest);
     }
 
     private Pipeline to(Destination destination, List<StepSpec> steps) {
-        return new Pipeline(spec.withOutput(new PipelineSpec.Output(destination, steps)), settings, Latest.TARGET);
+        return new Pipeline(
+                spec.withOutput(new PipelineSpec.Output(destination, steps)), settings, spark, Latest.TARGET);
     }
 
     private Endpoint sourceEndpoint() {

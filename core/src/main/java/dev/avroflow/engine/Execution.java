@@ -4,18 +4,24 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.modules.Modules;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a pipeline, here or on a cluster: every target is committed, or every target is left as it was. */
 public interface Execution {
     /** A run on the Spark master, or on this machine if there is none. */
     static Execution of(PipelineSpec spec, RunSettings settings, @Nullable String sparkMaster) {
-        if (sparkMaster == null) {
+        return on(sparkMaster == null ? null : new SparkOptions(sparkMaster, Map.of(), false), spec, settings);
+    }
+
+    /** A run on that Spark, or on this machine if there is none. */
+    static Execution on(@Nullable SparkOptions spark, PipelineSpec spec, RunSettings settings) {
+        if (spark == null) {
             return new Run(spec, settings);
         }
         return Modules.find("spark", Cluster.class, cluster -> true)
                 .orElseThrow(() -> new UsageException("Running on Spark needs avroflow-spark on the class path."))
-                .execution(spec, settings, sparkMaster);
+                .execution(spec, settings, spark);
     }
 
     /**

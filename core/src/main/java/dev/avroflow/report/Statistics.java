@@ -2,6 +2,7 @@ package dev.avroflow.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -36,7 +37,7 @@ public record Statistics(
      * @param out the rows that it gave on or wrote
      * @param rejected the rows that it refused
      */
-    public record Stage(String name, long in, long out, long rejected) {
+    public record Stage(String name, long in, long out, long rejected) implements Serializable {
         /**
          * Counts the rows that were neither given on nor refused.
          *

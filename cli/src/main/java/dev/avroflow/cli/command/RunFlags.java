@@ -9,7 +9,7 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Mode;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.Destinations;
-import dev.avroflow.engine.Run;
+import dev.avroflow.engine.Execution;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
 import dev.avroflow.pipeline.PipelineSpec;
@@ -58,6 +58,9 @@ public final class RunFlags {
             description = "Show neither progress nor a summary.")
     boolean quiet;
 
+    @CommandLine.Mixin
+    SparkFlags spark = new SparkFlags();
+
     public RunSettings settings(Console console) {
         RunSettings settings = console.settings().withElementCount(report != null);
         if (memory != null) {
@@ -76,8 +79,10 @@ public final class RunFlags {
         try (StagedFile reportFile = stageReport(console)) {
             Statistics result;
             try (ProgressBar bar = new ProgressBar(console)) {
-                result = Interruptible.execute(new Run(
-                        spec, quiet ? settings(console) : settings(console).withProgress(bar)));
+                result = Interruptible.execute(Execution.on(
+                        spark.options(),
+                        spec,
+                        quiet ? settings(console) : settings(console).withProgress(bar)));
             }
             if (report != null) {
                 reportFile.stream().write((console.withoutSecrets(result.toJson()) + "\n").getBytes(UTF_8));
@@ -90,10 +95,10 @@ public final class RunFlags {
         }
     }
 
-    private static long memoryBudget(Setting size) {
+    private long memoryBudget(Setting size) {
         long bytes = size.byteSize(64 << 10, 1L << 50);
         long heap = Runtime.getRuntime().maxMemory();
-        if (bytes > heap / 2) {
+        if (spark.master == null && bytes > heap / 2) {
             throw size.error(size.text() + " is more than half of Java's heap of " + (heap >> 20)
                     + "M. Give less, or raise the heap with -Xmx in AVROFLOW_JAVA_OPTS.");
         }

@@ -1,0 +1,46 @@
+package dev.avroflow.cli.command;
+
+import dev.avroflow.config.Setting;
+import dev.avroflow.engine.SparkOptions;
+import dev.avroflow.error.UsageException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The flags that move a run to Spark. */
+public final class SparkFlags {
+    @CommandLine.Option(
+            names = "--spark",
+            paramLabel = "MASTER",
+            order = 40,
+            description = "Run on Spark: local[N], or a cluster such as yarn through the Spark in SPARK_HOME.")
+    @Nullable
+    String master;
+
+    @CommandLine.Option(
+            names = "--spark-conf",
+            paramLabel = "NAME=VALUE",
+            order = 41,
+            description = "Give Spark a setting, such as spark.executor.memory=4g.")
+    List<String> settings = new ArrayList<>();
+
+    @CommandLine.Option(names = "--spark-log", order = 42, description = "Show Spark's log.")
+    boolean showsLog;
+
+    /** The Spark to run on, or null for this machine. */
+    @Nullable
+    SparkOptions options() {
+        if (master == null) {
+            if (showsLog || !settings.isEmpty()) {
+                throw new UsageException("--spark-conf and --spark-log are for a run on Spark. Add --spark MASTER.");
+            }
+            return null;
+        }
+        Map<String, String> conf = new HashMap<>();
+        Setting.of(settings, "--spark-conf").pairs().forEach((name, value) -> conf.put(name, value.text()));
+        return new SparkOptions(master, conf, showsLog);
+    }
+}
