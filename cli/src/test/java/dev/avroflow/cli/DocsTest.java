@@ -3,6 +3,7 @@ package dev.avroflow.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

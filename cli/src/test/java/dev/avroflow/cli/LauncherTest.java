@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
 import dev.avroflow.testing.RandomData;
+import dev.avroflow.testing.Shell;
 import java.nio.file.Path;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,8 @@
-package dev.avroflow.cli;
+package dev.avroflow.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.storage.Staging;
-import dev.avroflow.testing.Project;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,10 +10,10 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /** The outcome of a bash script that has the real launcher as {@code avroflow}, in a folder of its own. */
-record Shell(int exit, String out, String err) {
+public record Shell(int exit, String out, String err) {
     private static final int LONGEST_MINUTES = 8;
 
-    static Shell run(Path folder, String script) throws IOException, InterruptedException {
+    public static Shell run(Path folder, String script) throws IOException, InterruptedException {
         Path own = Files.createTempDirectory("avroflow-shell");
         try {
             Files.createSymbolicLink(own.resolve("avroflow"), Project.ROOT.resolve("avroflow"));
