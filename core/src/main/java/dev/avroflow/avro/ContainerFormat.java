@@ -57,6 +57,16 @@ public final class ContainerFormat implements Format {
     }
 
     @Override
+    public boolean cutsFiles() {
+        return true;
+    }
+
+    @Override
+    public boolean storesSchema() {
+        return true;
+    }
+
+    @Override
     public List<Option> readOptions() {
         return ReadLimits.OPTIONS;
     }
@@ -78,7 +88,7 @@ public final class ContainerFormat implements Format {
             Schema rows = schemas.computeIfAbsent(header.schemaJson(), json -> Schemas.asRows(header.schema(file)));
             Header kept = header.withOnly(Header.CODEC);
             containers.add(new MergedFiles.Part(
-                    file, rows, needed -> new ContainerSplits(file, kept, decoders.of(rows, needed), limits)));
+                    file, rows, needed -> ContainerSplits.of(file, kept, decoders.of(rows, needed), limits)));
         }
         return new MergedFiles(containers, options, Rules.READER_SCHEMA, context);
     }

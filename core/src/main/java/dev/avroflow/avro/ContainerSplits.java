@@ -9,6 +9,7 @@ import dev.avroflow.avro.container.Header;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.FilePiece;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.storage.InputFile;
@@ -27,12 +28,26 @@ final class ContainerSplits implements Splits {
     private final BlockReader reader;
     private long counted;
 
-    ContainerSplits(InputFile file, Header header, DatumDecoder decoder, ReadLimits limits) {
+    private ContainerSplits(
+            InputFile file, Header header, DatumDecoder decoder, ReadLimits limits, BlockReader reader) {
         this.file = file;
         this.codec = header.codec(file);
         this.decoder = decoder;
         this.limits = limits;
-        this.reader = new BlockReader(file, header, limits);
+        this.reader = reader;
+    }
+
+    /** The splits of the file, or of the piece that it is. */
+    static Splits of(InputFile file, Header header, DatumDecoder decoder, ReadLimits limits) throws IOException {
+        FilePiece piece = FilePiece.cutFrom(file).orElse(null);
+        if (piece == null) {
+            return new ContainerSplits(file, header, decoder, limits, new BlockReader(file, header, limits));
+        }
+        FilePiece.Place from = piece.begin(new FilePiece.Place(header.size(), 0, 0), header.sync());
+        return from == null
+                ? () -> null
+                : new ContainerSplits(
+                        file, header, decoder, limits, new BlockReader(file, header, limits, from, piece.end()));
     }
 
     @Override
@@ -43,6 +58,7 @@ final class ContainerSplits implements Splits {
         }
         long size = reader.offset() - counted;
         counted += size;
+        FilePiece.cutFrom(file).ifPresent(piece -> piece.reach(reader.place()));
         Split split = (batches, refusals) -> read(group.blocks(), group.stored(), batches, refusals);
         return split.sized(size);
     }

@@ -2,12 +2,14 @@ package dev.avroflow.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Numbers names in the order that they are added, and finds them by their UTF-8 without making a string. */
-public final class NameTable {
+public final class NameTable implements Serializable {
     // Which slot a name takes never shows, so a random seed costs nothing and keeps chains short for any input.
     private static final long SEED = System.nanoTime() | 1;
 
@@ -88,5 +90,16 @@ public final class NameTable {
 
     private static long mix(long word) {
         return Math.multiplyHigh(word, 0x9e3779b97f4a7c15L) ^ (word * 0x9e3779b97f4a7c15L);
+    }
+
+    /** The slots follow from the seed, which another process does not share. */
+    private Object writeReplace() {
+        return new Sent(IntStream.range(0, size()).mapToObj(this::name).toList());
+    }
+
+    private record Sent(List<String> names) implements Serializable {
+        private Object readResolve() {
+            return of(names);
+        }
     }
 }

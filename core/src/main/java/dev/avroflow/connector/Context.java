@@ -4,8 +4,11 @@ import dev.avroflow.config.Setting;
 import dev.avroflow.storage.InputFile;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
 
@@ -37,6 +40,15 @@ public interface Context {
 
     /** Whether refused records are collected. Otherwise the first one ends the run. */
     boolean collectsRejects();
+
+    /** The run's one reading of the clock. */
+    Instant now();
+
+    /**
+     * Present where rows travel between the tasks of a cluster. A task that reads from the middle of a file gives its records provisional
+     * positions, and this turns those of finished tasks into true ones.
+     */
+    Optional<LongUnaryOperator> truePositions();
 
     /** Where data for the location {@code -} goes. */
     OutputStream standardOutput();

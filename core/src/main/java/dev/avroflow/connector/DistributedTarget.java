@@ -11,9 +11,7 @@ import org.apache.avro.Schema;
  * A target that the tasks of a cluster write side by side, all or nothing. It lives on the driver, which calls {@link
  * #prepare}, {@link #commit} and {@link #close} in turn. All of a run's targets are prepared before any commits.
  */
-public interface DistributedTarget extends Closeable {
-    /** What to call the target in messages and reports: the same as {@link Target#name}. */
-    String name();
+public interface DistributedTarget extends Pending {
 
     /** What the tasks are sent. */
     Parts parts();
@@ -26,13 +24,6 @@ public interface DistributedTarget extends Closeable {
      * @param refusals takes rows that are turned down only now. Their origin must give what it gave in the task.
      */
     void prepare(List<Serializable> receipts, Refusals refusals) throws IOException;
-
-    /** Makes the data visible. It throws {@code CommitUnknownException} if it cannot tell whether it did. */
-    void commit() throws IOException;
-
-    /** Releases everything, with what attempts left. Unless it was committed, the destination is left as it was. */
-    @Override
-    void close() throws IOException;
 
     /** Begins parts in any process. */
     interface Parts extends Serializable {

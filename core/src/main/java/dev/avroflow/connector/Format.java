@@ -24,6 +24,16 @@ public interface Format {
         return false;
     }
 
+    /** Whether it reads just a {@link FilePiece} of a file when it is given one. Its source must then be a {@link FileSet}. */
+    default boolean cutsFiles() {
+        return false;
+    }
+
+    /** Whether each file holds its own schema, so that opening many files means reading the start of them all. */
+    default boolean storesSchema() {
+        return false;
+    }
+
     /** The options for reading, besides {@code schema}. */
     default List<Option> readOptions() {
         return List.of();

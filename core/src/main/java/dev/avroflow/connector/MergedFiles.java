@@ -7,18 +7,23 @@ import dev.avroflow.convert.Rules;
 import dev.avroflow.error.DataException;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.schema.SchemaMerge;
+import dev.avroflow.schema.SchemaText;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
+import java.io.Serializable;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
 
 /** Files that each have a schema of their own, read as one source: through the user's schema, or merged by name. */
-public final class MergedFiles implements Source {
+public final class MergedFiles implements FileSet {
     /**
      * One file.
      *
@@ -27,18 +32,65 @@ public final class MergedFiles implements Source {
      */
     public record Part(InputFile file, Schema schema, Splits.Opener<Projection> reader) {}
 
+    /** A schema, and the first file that has it. */
+    private record Named(String file, Schema schema) {}
+
+    /** The same for another process. */
+    private record Found(String file, String json) implements Serializable {}
+
+    private record Findings(List<Found> schemas) implements Serializable {
+        static Findings of(List<Named> schemas) {
+            return new Findings(schemas.stream()
+                    .map(named -> new Found(named.file(), named.schema().toString()))
+                    .toList());
+        }
+    }
+
     private final List<Part> parts;
     private final Schema schema;
     private final Rules rules;
+    private final boolean isGiven;
 
     /** The files in the schema that the option gives, under the rules, or else in the merger of theirs. */
     public MergedFiles(List<Part> parts, Options options, Rules rules, Context context) {
-        Optional<Schema> given =
-                options.find(Option.SCHEMA).map(context::schema).map(Schemas::asRows);
+        this(
+                parts,
+                options.find(Option.SCHEMA).map(context::schema).map(Schemas::asRows),
+                rules,
+                // Pieces wait to be told the schema of the whole.
+                distinct(parts.get(0).file() instanceof FilePiece ? parts.subList(0, 1) : parts));
+    }
+
+    private MergedFiles(List<Part> parts, Optional<Schema> given, Rules rules, List<Named> found) {
         this.parts = parts;
-        this.schema = given.orElseGet(() -> merge(distinct(parts)));
-        this.rules = given.isPresent() ? rules : Rules.KEEP_FIELDS;
-        distinct(parts).forEach(part -> plan(part, Projection.ALL));
+        this.isGiven = given.isPresent();
+        this.schema = given.orElseGet(() -> merge(found));
+        this.rules = isGiven ? rules : Rules.KEEP_FIELDS;
+        found.forEach(named -> plan(named, Projection.ALL));
+    }
+
+    @Override
+    public Serializable findings() {
+        return Findings.of(List.of(new Named(parts.get(0).file().name(), schema)));
+    }
+
+    @Override
+    public Serializable survey() {
+        return Findings.of(distinct(parts));
+    }
+
+    @Override
+    public FileSet knowing(List<Serializable> findings, boolean certain) {
+        // A file whose schema is the very instance needs no conversion.
+        Map<String, Schema> own = new HashMap<>();
+        distinct(parts).forEach(named -> own.put(named.schema().toString(), named.schema()));
+        Set<String> seen = new HashSet<>();
+        List<Named> found = findings.stream()
+                .flatMap(some -> ((Findings) some).schemas().stream())
+                .filter(one -> seen.add(one.json()))
+                .map(one -> new Named(one.file(), own.computeIfAbsent(one.json(), SchemaText::parseStored)))
+                .toList();
+        return new MergedFiles(parts, isGiven ? Optional.of(schema) : Optional.empty(), rules, found);
     }
 
     @Override
@@ -60,7 +112,8 @@ public final class MergedFiles implements Source {
     public Splits read(Projection needed) {
         IdentityHashMap<Schema, Optional<BatchConversion>> plans = new IdentityHashMap<>();
         return Splits.concat(parts, part -> {
-            Optional<BatchConversion> plan = plans.computeIfAbsent(part.schema(), key -> plan(part, needed));
+            Optional<BatchConversion> plan = plans.computeIfAbsent(
+                    part.schema(), key -> plan(new Named(part.file().name(), key), needed));
             return plan.isEmpty()
                     ? part.reader().open(needed)
                     : part.reader().open(plan.get().needs()).map(plan.get()::apply);
@@ -68,21 +121,24 @@ public final class MergedFiles implements Source {
     }
 
     @SuppressWarnings("ReferenceEquality") // An equal schema may differ in docs and aliases, which batches must carry.
-    private Optional<BatchConversion> plan(Part part, Projection needed) {
+    private Optional<BatchConversion> plan(Named part, Projection needed) {
         return part.schema() == schema
                 ? Optional.empty()
-                : Optional.of(Conformed.plan(part.file().name(), part.schema(), schema, rules, needed));
+                : Optional.of(Conformed.plan(part.file(), part.schema(), schema, rules, needed));
     }
 
-    private static List<Part> distinct(List<Part> parts) {
+    private static List<Named> distinct(List<Part> parts) {
         Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        return parts.stream().filter(part -> seen.add(part.schema())).toList();
+        return parts.stream()
+                .filter(part -> seen.add(part.schema()))
+                .map(part -> new Named(part.file().name(), part.schema()))
+                .toList();
     }
 
-    private static Schema merge(List<Part> parts) {
+    private static Schema merge(List<Named> parts) {
         Schema merged = parts.get(0).schema();
         for (int i = 1; i < parts.size(); i++) {
-            Part part = parts.get(i);
+            Named part = parts.get(i);
             try {
                 merged = SchemaMerge.of(merged, part.schema());
             } catch (SchemaMerge.Conflict conflict) {
@@ -94,7 +150,7 @@ public final class MergedFiles implements Source {
         return merged;
     }
 
-    private static void requireMergeable(Part first, Part second) {
+    private static void requireMergeable(Named first, Named second) {
         try {
             SchemaMerge.of(first.schema(), second.schema());
         } catch (SchemaMerge.Conflict conflict) {
@@ -102,11 +158,11 @@ public final class MergedFiles implements Source {
         }
     }
 
-    private static DataException conflict(SchemaMerge.Conflict conflict, Part first, Part second) {
+    private static DataException conflict(SchemaMerge.Conflict conflict, Named first, Named second) {
         return new DataException(
                 "Cannot read these files together: field " + conflict.path() + " is " + conflict.first() + " in "
-                        + first.file().name() + " but " + conflict.second() + " in "
-                        + second.file().name()
+                        + first.file() + " but " + conflict.second() + " in "
+                        + second.file()
                         + ". Give a --schema that holds both, such as a union, or copy them separately.",
                 conflict);
     }

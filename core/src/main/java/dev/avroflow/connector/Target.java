@@ -2,7 +2,6 @@ package dev.avroflow.connector;
 
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.schema.Projection;
-import java.io.Closeable;
 import java.io.IOException;
 
 /**
@@ -11,9 +10,7 @@ import java.io.IOException;
  *
  * @param <P> an encoded batch
  */
-public interface Target<P> extends Sink<P>, Closeable {
-    /** What to call the target in messages, without credentials. */
-    String name();
+public interface Target<P> extends Sink<P>, Pending {
 
     /** The fields that it looks at. */
     default Projection needs() {
@@ -27,11 +24,4 @@ public interface Target<P> extends Sink<P>, Closeable {
 
     /** Finishes everything that can fail, short of making the data visible. */
     void prepare(Refusals refusals) throws IOException;
-
-    /** Makes the data visible. It throws {@code CommitUnknownException} if it cannot tell whether it did. */
-    void commit() throws IOException;
-
-    /** Releases everything. Unless it was committed, the destination is left as it was. */
-    @Override
-    void close() throws IOException;
 }

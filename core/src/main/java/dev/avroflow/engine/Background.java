@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** Threads for work beside a caller that reads or writes at its own pace. They end when idle. */
 public final class Background {
@@ -12,6 +13,26 @@ public final class Background {
             Executors.newCachedThreadPool(work -> Pump.workerThread(work, "avroflow-background"));
 
     private Background() {}
+
+    /** Does work on a worker's deep stack, and waits for it. An interrupt is passed on to the work. */
+    public static <T> T await(Supplier<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Thread thread = Pump.workerThread(() -> result.completeAsync(work, Runnable::run), "avroflow-task");
+        thread.start();
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            thread.interrupt();
+        }
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
 
     public static <T> CompletableFuture<T> start(Callable<T> work) {
         return CompletableFuture.supplyAsync(

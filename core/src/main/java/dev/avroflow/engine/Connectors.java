@@ -45,9 +45,15 @@ public final class Connectors {
 
     /** Opens a source, in the schema that its options give if they give one. */
     public static Source read(Endpoint endpoint, Context context) {
+        // A faulty schema is reported before anything is opened.
+        endpoint.options().find(Option.SCHEMA).ifPresent(context::schema);
+        return conformed(Io.call("read " + endpoint, () -> of(endpoint).read(endpoint, context)), endpoint, context);
+    }
+
+    /** The endpoint's source in the schema that its options give, if they give one. */
+    public static Source conformed(Source source, Endpoint endpoint, Context context) {
         Optional<Schema> wanted =
                 endpoint.options().find(Option.SCHEMA).map(context::schema).map(Schemas::asRows);
-        Source source = Io.call("read " + endpoint, () -> of(endpoint).read(endpoint, context));
         // Formats that take the schema themselves may be followed by columns of the file's name.
         if (wanted.isEmpty() || startsWith(source.schema(), wanted.get())) {
             return source;

@@ -41,7 +41,7 @@ public final class Destinations {
     }
 
     /** The schemas are the outputs', in order. */
-    static void check(PipelineSpec spec, List<Schema> schemas, String sourceName, Context context) {
+    public static void check(PipelineSpec spec, List<Schema> schemas, String sourceName, Context context) {
         Destinations all = new Destinations(context);
         for (int i = 0; i < schemas.size(); i++) {
             all.add(spec.outputs().get(i).to(), schemas.get(i), sourceName);
@@ -85,7 +85,7 @@ public final class Destinations {
     }
 
     /** What to call a table of rejects, unless an option names it. */
-    static String rejectsName(String sourceName) {
+    public static String rejectsName(String sourceName) {
         return sourceName + "_rejects";
     }
 

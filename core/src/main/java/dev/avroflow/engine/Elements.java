@@ -11,15 +11,15 @@ import dev.avroflow.schema.ValueType;
 import org.apache.avro.Schema;
 
 /** Counts each record, field and value: two records of three plain fields are 14 elements. */
-final class Elements {
+public final class Elements {
     private final RecordPlans<long[]> records = new RecordPlans<>();
     private final ValueAction<long[]> counter;
 
-    Elements(Schema schema) {
+    public Elements(Schema schema) {
         counter = plan(schema);
     }
 
-    long in(Batch batch) {
+    public long in(Batch batch) {
         long[] count = {0};
         for (int row = 0; row < batch.size(); row++) {
             counter.run(count, batch.columns(), row);

@@ -18,12 +18,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Links planned steps and sinks into nodes, and drives splits through them. */
-final class Flow {
+public final class Flow {
     private final int threads;
     private final Rejects rejects;
     private boolean stopsEarly;
 
-    Flow(int threads, Rejects rejects) {
+    public Flow(int threads, Rejects rejects) {
         this.threads = threads;
         this.rejects = rejects;
     }
@@ -34,7 +34,8 @@ final class Flow {
      * @param counts gets the rows given and refused
      * @param watcher sees each batch on its worker, and returns what is to be done about it in order
      */
-    void drive(Splits splits, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
+    public void drive(
+            Splits splits, Tally counts, Node node, Function<Batch, Runnable> watcher, LongConsumer splitDone) {
         try (splits) {
             Pump.run(
                     splits::next,
@@ -48,7 +49,7 @@ final class Flow {
         node.finish();
     }
 
-    void drive(Splits splits, Tally counts, Node node) {
+    public void drive(Splits splits, Tally counts, Node node) {
         drive(splits, counts, node, batch -> () -> {}, size -> {});
     }
 
@@ -69,14 +70,16 @@ final class Flow {
     }
 
     /** A step, followed by the next node. */
-    Node step(Operator operator, Tally counts, Node next) {
+    public Node step(Operator operator, Tally counts, Node next) {
         if (operator instanceof Operator.Blocking<?> blocking) {
             return blocking(blocking, counts, next);
         }
         if (operator instanceof Operator.Choosing choosing) {
             return choosing(choosing, counts, next);
         }
-        stopsEarly |= operator instanceof Operator.Ordered;
+        if (operator instanceof Operator.Ordered) {
+            expectEarlyStop();
+        }
         return new Node() {
             @Override
             public Projection needs() {
@@ -108,8 +111,13 @@ final class Flow {
         };
     }
 
+    /** Notes that the pipeline has a step after which a refusal may prove unwanted. */
+    public void expectEarlyStop() {
+        stopsEarly = true;
+    }
+
     /** Gives every batch to each of the nodes. */
-    Node fork(List<Node> branches) {
+    public Node fork(List<Node> branches) {
         return new Node() {
             @Override
             public Projection needs() {
@@ -137,7 +145,7 @@ final class Flow {
     }
 
     /** The end of a line. */
-    <P> Node sink(Sink<P> sink, Tally counts, Supplier<Projection> needs, Runnable atEnd) {
+    public <P> Node sink(Sink<P> sink, Tally counts, Supplier<Projection> needs, Runnable atEnd) {
         return new Node() {
             @Override
             public Projection needs() {
@@ -172,7 +180,7 @@ final class Flow {
     }
 
     /** Where a stage's refused rows go. Unless they are collected or may prove unwanted, the first fails at once. */
-    Refusals refusals(Tally counts, Outbox outbox) {
+    public Refusals refusals(Tally counts, Outbox outbox) {
         return (batch, row, why) -> {
             if (!rejects.collects() && !stopsEarly) {
                 throw Refusals.failure(batch, row, why);

@@ -7,19 +7,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Turns a failure of I/O into a message that says what was being done. */
-final class Io {
-    interface Call<T> {
+public final class Io {
+    public interface Call<T> {
         T call() throws IOException;
     }
 
-    interface Action {
+    public interface Action {
         void run() throws IOException;
     }
 
     private Io() {}
 
     /** The action continues "Cannot ...". */
-    static <T> T call(String action, Call<T> call) {
+    public static <T> T call(String action, Call<T> call) {
         try {
             return call.call();
         } catch (IOException e) {
@@ -29,7 +29,7 @@ final class Io {
         }
     }
 
-    static void run(String action, Action work) {
+    public static void run(String action, Action work) {
         call(action, () -> {
             work.run();
             return true;

@@ -5,7 +5,7 @@ import dev.avroflow.schema.Projection;
 import java.util.function.Consumer;
 
 /** A planned step, fork or target, with everything that follows it. */
-interface Node {
+public interface Node {
     /** The fields that must be read for it. */
     Projection needs();
 

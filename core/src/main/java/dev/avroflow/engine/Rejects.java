@@ -20,15 +20,15 @@ import dev.avroflow.json.write.RecordText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Collects refused records, in input order, and writes them to the rejects target as they came in. */
-final class Rejects {
-    static final Schema SCHEMA = SchemaBuilder.record("avroflow.Reject")
+public final class Rejects {
+    public static final Schema SCHEMA = SchemaBuilder.record("avroflow.Reject")
             .fields()
             .requiredString("source")
             .requiredLong("position")
@@ -41,7 +41,8 @@ final class Rejects {
 
     private static final int MOST_PENDING = 8192;
 
-    private record Refused(Tally stage, Batch batch, int row, ValueException why) {
+    /** A row, and who refused it why. */
+    public record Refused(Tally stage, Batch batch, int row, ValueException why) {
         long rank() {
             return batch.origin().rank(batch.rowAsRead(row));
         }
@@ -54,24 +55,31 @@ final class Rejects {
     private final long most;
     private final List<Refused> pending = new ArrayList<>();
     private final RecordText records = new RecordText();
-    private @Nullable Consumer<Batch> target;
+    private @Nullable BiConsumer<Batch, List<Refused>> target;
     private UnaryOperator<String> hiding = text -> text;
     private long lastUsed;
     private long count;
 
-    Rejects(long most) {
+    /** Allows so many rejects in a run that has had some already. */
+    public Rejects(long most, long earlier) {
         this.most = most;
+        this.count = earlier;
+    }
+
+    /** Hands on each batch of rejects with what its rows describe. */
+    public void collectIn(BiConsumer<Batch, List<Refused>> collector) {
+        target = collector;
     }
 
     <P> void collectIn(Target<P> destination) {
         Encoder<P> encoder = destination.encoder();
-        target = batch -> Io.run(
+        target = (batch, refused) -> Io.run(
                 "write " + destination.name(),
                 () -> destination.write(encoder.encode(batch, Refusals.FAIL), Refusals.FAIL));
     }
 
     /** Takes secrets out of all that describes a refusal. The record stays as it came in. */
-    void hide(UnaryOperator<String> secrets) {
+    public void hide(UnaryOperator<String> secrets) {
         hiding = secrets;
     }
 
@@ -79,7 +87,7 @@ final class Rejects {
         return target != null;
     }
 
-    long count() {
+    public long count() {
         return count;
     }
 
@@ -102,7 +110,7 @@ final class Rejects {
      *
      * @param satisfied whether limits ended the run in this batch; refusals beyond them then never happened
      */
-    void flush(boolean satisfied) {
+    public void flush(boolean satisfied) {
         if (satisfied) {
             pending.removeIf(refused -> refused.rank() > lastUsed);
         }
@@ -125,7 +133,9 @@ final class Rejects {
             describe(refused, columns, row);
         }
         requireNonNull(target)
-                .accept(new Batch(SCHEMA, columns, pending.size(), Origin.records("rejects", count - pending.size())));
+                .accept(
+                        new Batch(SCHEMA, columns, pending.size(), Origin.records("rejects", count - pending.size())),
+                        pending);
         pending.clear();
     }
 

@@ -4,6 +4,7 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
 import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.schema.SchemaText;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.LocalStorage;
@@ -13,13 +14,17 @@ import dev.avroflow.storage.Storages;
 import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.avro.Schema;
@@ -36,6 +41,11 @@ public final class RunContext implements Context, AutoCloseable {
     private final Map<Object, AutoCloseable> shared = new LinkedHashMap<>();
     private final InputFile standardInput;
     private @Nullable Path scratch;
+    private Decisions decided = new Decisions(Instant.ofEpochMilli(System.currentTimeMillis()), Map.of());
+    private @Nullable LongUnaryOperator truePositions;
+
+    /** What one process has looked up, so that others plan the same pipeline in the same way. */
+    public record Decisions(Instant now, Map<String, String> schemas) implements Serializable {}
 
     /** A context for reading outside any pipeline, relative to the working folder. */
     public RunContext(RunSettings settings) {
@@ -89,7 +99,8 @@ public final class RunContext implements Context, AutoCloseable {
         String key = reference.items().stream().map(Setting::text).collect(Collectors.joining("\n"));
         Schema schema = schemas.get(key);
         if (schema == null) {
-            schema = SchemaLoader.load(reference, this);
+            String json = decided.schemas().get(key);
+            schema = json != null ? SchemaText.parseStored(json) : SchemaLoader.load(reference, this);
             schemas.put(key, schema);
         }
         return schema;
@@ -124,6 +135,29 @@ public final class RunContext implements Context, AutoCloseable {
     }
 
     @Override
+    public Instant now() {
+        return decided.now();
+    }
+
+    @Override
+    public Optional<LongUnaryOperator> truePositions() {
+        return Optional.ofNullable(truePositions);
+    }
+
+    /** What this context has looked up so far. */
+    public synchronized Decisions decisions() {
+        Map<String, String> texts = new HashMap<>();
+        schemas.forEach((key, schema) -> texts.put(key, schema.toString()));
+        return new Decisions(decided.now(), texts);
+    }
+
+    /** Makes this the context of a cluster's task, before it is used. */
+    public void follow(Decisions driver, LongUnaryOperator positions) {
+        decided = driver;
+        truePositions = positions;
+    }
+
+    @Override
     public OutputStream standardOutput() {
         return settings.standardOutput();
     }
@@ -139,7 +173,7 @@ public final class RunContext implements Context, AutoCloseable {
     }
 
     /** Closes the shared resources, so that an attempt that starts again opens its own. */
-    synchronized void closeShared() {
+    public synchronized void closeShared() {
         try (Resources resources = new Resources()) {
             shared.values().forEach(resources::add);
             shared.clear();

@@ -4,18 +4,18 @@ import dev.avroflow.report.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of one source, step or target. Only the thread that works in order touches them. */
-final class Tally {
-    final String name;
-    long in;
-    long out;
-    long rejected;
+public final class Tally {
+    public final String name;
+    public long in;
+    public long out;
+    public long rejected;
     boolean mergesRows;
 
     /** The later step that needs every one of these rows, if there is one. */
     @Nullable
     String neededBy;
 
-    Tally(String name) {
+    public Tally(String name) {
         this.name = name;
     }
 

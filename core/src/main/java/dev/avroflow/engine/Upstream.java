@@ -16,14 +16,14 @@ import org.apache.avro.Schema;
  *
  * @param schema the one that the run took the source to have
  */
-record Upstream(Input from, Schema schema, List<StepSpec> steps) {
+public record Upstream(Input from, Schema schema, List<StepSpec> steps) {
     Upstream then(List<StepSpec> more) {
         return new Upstream(
                 from, schema, Stream.concat(steps.stream(), more.stream()).toList());
     }
 
     /** Opens the source once more and runs the steps on its start. Empty if that would use the source up. */
-    Optional<Sample> sample(Context context) {
+    public Optional<Sample> sample(Context context) {
         if (!isRepeatable(context)) {
             return Optional.empty();
         }
@@ -34,7 +34,7 @@ record Upstream(Input from, Schema schema, List<StepSpec> steps) {
         }
     }
 
-    Sample sample(Source source, int rows, Context context) {
+    public Sample sample(Source source, int rows, Context context) {
         try (Plan plan = new Plan(Long.MAX_VALUE, context)) {
             return plan.sample(source, this, output -> new Sampler(output, rows));
         }

@@ -38,8 +38,14 @@ final class FileColumns {
     private final Set<String> keys = new LinkedHashSet<>();
     private final Map<String, Map<String, String>> foldersOfFile = new HashMap<>();
 
-    FileColumns(Options options) {
+    /** With the keys of folders that are known already. */
+    FileColumns(Options options, List<String> knownKeys) {
         this.options = options;
+        keys.addAll(knownKeys);
+    }
+
+    List<String> keys() {
+        return List.copyOf(keys);
     }
 
     /** Notes the {@code key=value} folders between a location and one of its files. */

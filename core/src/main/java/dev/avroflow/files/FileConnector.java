@@ -7,11 +7,11 @@ import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
+import dev.avroflow.connector.DistributedTarget;
 import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.Format;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Target;
-import dev.avroflow.error.DataException;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.FileNames;
@@ -22,7 +22,6 @@ import dev.avroflow.storage.Storages;
 import dev.avroflow.storage.UnstagedStream;
 import java.io.File;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -32,7 +31,7 @@ import org.apache.avro.Schema;
 /** Files, folders, globs and the standard streams, on any storage and in any format. */
 public final class FileConnector implements Connector {
     private static final List<Option> FOLDER_OPTIONS =
-            List.of(FolderTarget.MAX_RECORDS, FolderTarget.MAX_SIZE, Partitions.PARTITION_BY);
+            List.of(PartFiles.MAX_RECORDS, PartFiles.MAX_SIZE, Partitions.PARTITION_BY);
 
     @Override
     public boolean handles(Endpoint endpoint) {
@@ -63,23 +62,8 @@ public final class FileConnector implements Connector {
 
     @Override
     public Source read(Endpoint endpoint, Context context) throws IOException {
-        List<InputFile> files = new ArrayList<>();
-        FileColumns columns = new FileColumns(endpoint.options());
-        Optional<Format> named = endpoint.options().find(Option.FORMAT).map(Formats::named);
-        boolean everyFileIsData = named.orElse(null) instanceof BinaryFormat;
-        for (String location : endpoint.locations()) {
-            List<InputFile> found = context.files(location);
-            for (InputFile file : everyFileIsData ? found : Formats.dataAmong(found)) {
-                files.add(Formats.gunzipped(file));
-                columns.add(context.resolve(location), file.name());
-            }
-        }
-        Format format = named.orElseGet(() -> commonFormat(files));
-        endpoint.options().allowOnly(readOptions(format), "a source in " + format.name());
-        String first = context.resolve(endpoint.location());
-        boolean isFolder = files.get(0).name().startsWith(FileNames.within(first, ""));
-        Source source = format.read(files, endpoint.options(), context);
-        return columns.addTo(source, isFolder ? FileNames.stem(first) : source.name());
+        Listing listing = Listing.of(endpoint, context);
+        return listing.extend(listing.open(listing.files().size(), context));
     }
 
     @Override
@@ -102,10 +86,7 @@ public final class FileConnector implements Connector {
         String location = context.resolve(endpoint.location());
         Storage storage = Storages.of(location);
         if (isFolder(endpoint)) {
-            Partitions partitions = new Partitions(schema, options);
-            String extension = format.extensions().get(0) + (isGzip(endpoint) ? ".gz" : "");
-            return new FolderTarget<>(
-                    location, storage, format.write(schema, options, context), partitions, extension, options);
+            return new FolderTarget<>(location, storage, folderLayout(endpoint, schema, context), mode);
         }
         StagedFile staged = storage.stageFile(location, mode);
         try {
@@ -122,6 +103,23 @@ public final class FileConnector implements Connector {
         }
     }
 
+    @Override
+    public Optional<DistributedTarget> writeDistributed(
+            Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        return isFolder(endpoint)
+                ? Optional.of(new DistributedFolder(
+                        endpoint, (FolderTarget<?>) write(endpoint, schema, defaultName, context)))
+                : Optional.empty();
+    }
+
+    static PartFiles.Layout<?> folderLayout(Endpoint endpoint, Schema schema, Context context) throws IOException {
+        Format format = checkedFormat(endpoint);
+        Partitions partitions = new Partitions(schema, endpoint.options());
+        String extension = format.extensions().get(0) + (isGzip(endpoint) ? ".gz" : "");
+        return PartFiles.Layout.of(
+                format.write(schema, endpoint.options(), context), partitions, extension, endpoint.options());
+    }
+
     private static Format checkedFormat(Endpoint endpoint) {
         Options options = endpoint.options();
         Format format = targetFormat(endpoint);
@@ -134,7 +132,7 @@ public final class FileConnector implements Connector {
         return format;
     }
 
-    private static List<Option> readOptions(Format format) {
+    static List<Option> readOptions(Format format) {
         return plus(format.readOptions(), Option.FORMAT, Option.SCHEMA, FileColumns.FILE_COLUMN);
     }
 
@@ -143,24 +141,6 @@ public final class FileConnector implements Connector {
                 plus(isFolder(endpoint) ? FOLDER_OPTIONS : List.of(), Option.FORMAT, Option.MODE),
                 List.of(format),
                 Format::writeOptions);
-    }
-
-    private static Format commonFormat(List<InputFile> files) {
-        InputFile first = files.get(0);
-        Format format = Formats.detect(first)
-                .orElseThrow(() -> new DataException("Cannot tell the format of " + first.name()
-                        + ": at offset 0 it starts as neither Avro nor Parquet, and its name does not say. Give"
-                        + " --from-format, one of: " + String.join(", ", Formats.names()) + "."));
-        for (InputFile file : files) {
-            // Files named like the first are left to the format, which reads them anyway.
-            boolean alike = FileNames.extension(file.name()).equals(FileNames.extension(first.name()));
-            if (!alike && !Formats.detect(file).equals(Optional.of(format))) {
-                throw new DataException(first.name() + " is " + format.name() + ", but " + file.name()
-                        + " is not. Pick files of one format with a glob, such as '*."
-                        + format.extensions().get(0) + "'.");
-            }
-        }
-        return format;
     }
 
     private static Optional<Format> declaredFormat(Endpoint endpoint) {

@@ -4,6 +4,7 @@ import dev.avroflow.text.Chunk;
 import dev.avroflow.text.ChunkRows;
 import dev.avroflow.text.Chunks;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 
@@ -12,7 +13,7 @@ import org.apache.avro.Schema;
  *
  * @param <S> what has been seen of some records
  */
-public interface Inference<S> {
+public interface Inference<S extends Serializable> {
     /** Nothing seen. */
     S empty();
 

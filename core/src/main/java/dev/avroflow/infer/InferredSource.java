@@ -3,6 +3,8 @@ package dev.avroflow.infer;
 import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FilePiece;
+import dev.avroflow.connector.FileSet;
 import dev.avroflow.connector.Source;
 import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
@@ -11,6 +13,7 @@ import dev.avroflow.text.Chunks;
 import dev.avroflow.text.TextOptions;
 import dev.avroflow.text.TextSource;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -26,32 +29,59 @@ import org.jspecify.annotations.Nullable;
  * Text files whose schema is inferred. Small ones are looked through at once. For large ones the schema is first guessed
  * from their start, which spares a second pass if nothing later contradicts it.
  */
-public final class InferredSource<S> extends TextSource {
+public final class InferredSource<S extends Serializable> extends TextSource {
     private static final long SAMPLE_BYTES = 2 << 20;
 
     private final Survey<S> survey;
+    private final S seen;
     private @Nullable Source settled;
 
-    private InferredSource(Survey<S> survey, Inference.Plan plan, long certainChunks) {
-        super(survey.files(), survey.options(), plan.schema(), plan.opener(), certainChunks);
-        this.survey = survey;
+    private InferredSource(Survey<S> survey, S seen, long certainChunks) {
+        this(survey, seen, survey.inference().plan(seen), certainChunks);
     }
 
-    public static <S> Source open(List<InputFile> files, TextOptions options, Inference<S> inference, Context context)
-            throws IOException {
-        return new Survey<>(files.stream().map(context::rereadable).toList(), options, inference, context.threads())
-                .sample();
+    private InferredSource(Survey<S> survey, S seen, Inference.Plan plan, long certainChunks) {
+        super(survey.files(), survey.options(), plan.schema(), plan.opener(), certainChunks);
+        this.survey = survey;
+        this.seen = seen;
+    }
+
+    public static <S extends Serializable> Source open(
+            List<InputFile> files, TextOptions options, Inference<S> inference, Context context) throws IOException {
+        Survey<S> survey =
+                new Survey<>(files.stream().map(context::rereadable).toList(), options, inference, context.threads());
+        // Pieces wait to be told what was seen of the whole.
+        return files.get(0) instanceof FilePiece ? new InferredSource<>(survey, inference.empty(), 0) : survey.sample();
     }
 
     @Override
     public synchronized Source settled() throws IOException {
         if (settled == null) {
-            settled = survey.whole();
+            settled = isGuess() ? survey.certain(survey.whole()) : this;
         }
         return settled;
     }
 
-    private record Survey<S>(List<InputFile> files, TextOptions options, Inference<S> inference, int threads) {
+    @Override
+    public Serializable findings() {
+        return seen;
+    }
+
+    @Override
+    public Serializable survey() throws IOException {
+        return survey.whole();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // They come from a source of the same format.
+    public FileSet knowing(List<Serializable> findings, boolean certain) {
+        S all = survey.inference().empty();
+        findings.forEach(later -> survey.inference().merge(all, (S) later));
+        return certain ? survey.certain(all) : new InferredSource<>(survey, all, 0);
+    }
+
+    private record Survey<S extends Serializable>(
+            List<InputFile> files, TextOptions options, Inference<S> inference, int threads) {
         Source sample() throws IOException {
             S seen = inference.empty();
             long bytes = 0;
@@ -60,7 +90,7 @@ public final class InferredSource<S> extends TextSource {
                 try (Chunks.Opened<Function<Chunk, S>> opened = Chunks.open(file, options, inference::survey)) {
                     for (Chunk chunk = opened.next(); chunk != null; chunk = opened.next(), count++) {
                         if (bytes >= SAMPLE_BYTES && inference.records(seen) >= Source.SAMPLED_RECORDS) {
-                            return new InferredSource<>(this, inference.plan(seen), count);
+                            return new InferredSource<>(this, seen, count);
                         }
                         inference.merge(seen, opened.work().apply(chunk));
                         bytes += chunk.end();
@@ -70,7 +100,7 @@ public final class InferredSource<S> extends TextSource {
             return certain(seen);
         }
 
-        Source whole() throws IOException {
+        S whole() throws IOException {
             S seen = inference.empty();
             Deque<Future<S>> pending = new ArrayDeque<>();
             ExecutorService workers = Executors.newFixedThreadPool(threads);
@@ -91,7 +121,7 @@ public final class InferredSource<S> extends TextSource {
             } finally {
                 workers.shutdownNow();
             }
-            return certain(seen);
+            return seen;
         }
 
         private void mergeInOrder(S seen, Deque<Future<S>> pending, int left) {
@@ -110,9 +140,8 @@ public final class InferredSource<S> extends TextSource {
             }
         }
 
-        private Source certain(S seen) {
-            Inference.Plan plan = inference.plan(seen);
-            return new TextSource(files, options, plan.schema(), plan.opener());
+        FileSet certain(S seen) {
+            return new InferredSource<>(this, seen, Long.MAX_VALUE);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.avroflow.value.NumberParsers;
 import dev.avroflow.value.Numeral;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ import org.apache.avro.Schema;
  * The types that hold all of some values without loss. Each value can only rule types out or ask for more digits, so the
  * outcome does not depend on the order, and values that each leave it unchanged do so together.
  */
-public final class ScalarShape {
+public final class ScalarShape implements Serializable {
     private static final int MOST_EVEN_PLACES = 6;
     private static final int DECIMALS = Candidate.EVEN_DECIMAL.bit() | Candidate.DECIMAL.bit();
     private static final int DOUBLES = Candidate.DOUBLE.bit() | Candidate.PADDED_DOUBLE.bit();

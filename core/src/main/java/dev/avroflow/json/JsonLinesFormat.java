@@ -44,6 +44,11 @@ public sealed class JsonLinesFormat implements Format permits JsonArrayFormat, A
     }
 
     @Override
+    public boolean cutsFiles() {
+        return true;
+    }
+
+    @Override
     public List<Option> readOptions() {
         return flavour() == JsonSources.Flavour.TAGGED ? TextOptions.BASIC : TextOptions.ALL;
     }

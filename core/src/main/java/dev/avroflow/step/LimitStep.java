@@ -19,7 +19,7 @@ public final class LimitStep implements Step {
         return new Limit(input, settings.number(0, Long.MAX_VALUE));
     }
 
-    private static final class Limit implements Operator.Ordered {
+    private static final class Limit implements Operator.Counting {
         private final Schema schema;
         private long left;
 
@@ -41,8 +41,18 @@ public final class LimitStep implements Step {
         @Override
         public void apply(Batch batch, Consumer<Batch> output, Refusals refusals) {
             int kept = (int) Math.min(left, batch.size());
-            left -= kept;
+            skip(kept);
             output.accept(batch.slice(0, kept));
+        }
+
+        @Override
+        public long left() {
+            return left;
+        }
+
+        @Override
+        public void skip(long rows) {
+            left -= Math.min(left, rows);
         }
 
         @Override

@@ -41,6 +41,15 @@ public sealed interface Operator {
         boolean isFinished();
     }
 
+    /** Is finished after a number of rows, and keeps no state but their count, so that its input may be divided. */
+    interface Counting extends Ordered {
+        /** How many more rows it takes. */
+        long left();
+
+        /** Acts as if it had been given so many more rows. */
+        void skip(long rows);
+    }
+
     /**
      * Takes in all its input before it gives its rows: the steps that group or order by a key.
      *

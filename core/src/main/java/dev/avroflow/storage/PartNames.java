@@ -21,6 +21,11 @@ public final class PartNames {
         return String.format(Locale.ROOT, "part-%05d.%s", number, extension);
     }
 
+    /** The name of one among the files that a cluster's task writes under one number. */
+    public static String of(long number, long file, String extension) {
+        return String.format(Locale.ROOT, "part-%05d-%05d.%s", number, file, extension);
+    }
+
     /** The number after the highest among the paths, so that added parts are read after the old ones. */
     public static long nextNumber(Collection<String> paths) {
         return paths.stream()

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
+import dev.avroflow.connector.FilePiece;
 import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
 import java.io.Closeable;
@@ -25,9 +26,13 @@ public final class Chunks implements Closeable {
 
     private final String name;
     private final TextOptions options;
-    private final InputStream in;
+    private InputStream in;
     private Bytes unread = new Bytes(0);
     private long lines;
+    /** Where in the file the unread bytes start. */
+    private long offset;
+
+    private @Nullable FilePiece piece;
     private boolean started;
     private boolean exhausted;
     private boolean finished;
@@ -57,22 +62,17 @@ public final class Chunks implements Closeable {
     }
 
     public static <T> Opened<T> open(InputFile file, TextOptions options, Opener<T> opener) throws IOException {
-        InputStream in = file.open(0);
+        Chunks chunks = new Chunks(file.name(), file.open(0), options);
         try {
-            Chunks chunks = new Chunks(
-                    file.name(),
-                    options.encoding().equals(UTF_8)
-                            ? in
-                            : ReaderInputStream.builder()
-                                    .setReader(new InputStreamReader(
-                                            in, options.encoding().newDecoder()))
-                                    .setCharset(UTF_8)
-                                    .get(),
-                    options);
             chunks.begin(file.length());
-            return opener.open(chunks);
+            Opened<T> opened = opener.open(chunks);
+            FilePiece piece = FilePiece.cutFrom(file).orElse(null);
+            if (piece != null) {
+                chunks.confineTo(piece, opened.cutter());
+            }
+            return opened;
         } catch (IOException | RuntimeException e) {
-            in.close();
+            chunks.close();
             throw e;
         }
     }
@@ -135,12 +135,58 @@ public final class Chunks implements Closeable {
         in.close();
     }
 
+    /** Goes on with the records that start in the piece. A file that cannot be cut is all read by its first piece. */
+    private void confineTo(FilePiece part, Cutter cutter) throws IOException {
+        if (!options.encoding().equals(UTF_8) || !cutter.resumesAtLines()) {
+            if (!part.takeAllIfFirst()) {
+                returned = null;
+                finished = true;
+            }
+            return;
+        }
+        FilePiece.Place first = returned == null
+                ? new FilePiece.Place(offset, lines, 0)
+                : new FilePiece.Place(
+                        offset - returned.end() + returned.start(),
+                        returned.linesBefore() + Lines.count(returned.bytes().array(), 0, returned.start()),
+                        0);
+        FilePiece.Place from = part.begin(first, new byte[] {'\n'});
+        returned = null;
+        finished = from == null;
+        if (from != null) {
+            in.close();
+            in = part.open(from.offset());
+            piece = part;
+            unread = new Bytes(0);
+            offset = from.offset();
+            lines = from.records();
+            started = offset > first.offset();
+            exhausted = false;
+        }
+    }
+
+    /**
+     * Where a piece ends in a chunk that reaches past it: at the line where the next piece will try to begin, unless that lies
+     * within a record.
+     */
+    private int lastCut(Cutter cutter, int cut, int end) {
+        int line = Lines.find(unread.array(), end - 1, cut, '\n') + 1;
+        return line < cut && cutter.cut(unread.array(), line + 1) == line ? line : cut;
+    }
+
     private void begin(long length) throws IOException {
+        if (!options.encoding().equals(UTF_8)) {
+            in = ReaderInputStream.builder()
+                    .setReader(new InputStreamReader(in, options.encoding().newDecoder()))
+                    .setCharset(UTF_8)
+                    .get();
+        }
         // Small files, such as the values of a column, get a buffer of their own size.
         fill(length < 0 ? Batch.TARGET_BYTES : (int) Math.min(Batch.TARGET_BYTES, length + MARK_LENGTH));
         int head = Words.getInt(unread.array(), 0);
         if (unread.length() >= MARK_LENGTH && (head & 0xffffff) == BYTE_ORDER_MARK) {
             unread = rest(MARK_LENGTH);
+            offset = MARK_LENGTH;
         } else if (unread.length() >= 2
                 && ((char) head == 0xfeff || (char) head == 0xfffe || (head & 0xff) == 0 || (head & 0xff00) == 0)) {
             throw new DataException(name + ", line 1: this is not " + options.encoding()
@@ -165,12 +211,23 @@ public final class Chunks implements Closeable {
                                 + " bytes. Look there for a quote or bracket that is never closed, or raise --max-record-size.");
             }
         }
+        boolean endsFile = finished;
+        if (piece != null && piece.end() < piece.length() && offset + cut >= piece.end()) {
+            int whole = cut;
+            cut = lastCut(cutter, whole, (int) (piece.end() - offset));
+            endsFile &= cut == whole;
+            finished = true;
+        }
         Bytes bytes = unread;
         unread = rest(cut);
         bytes.setLength(cut);
         int count = Lines.count(bytes.array(), 0, cut);
-        Chunk chunk = new Chunk(name, bytes.put('\n'), 0, cut, lines, count, records, !started, finished);
+        Chunk chunk = new Chunk(name, bytes.put('\n'), 0, cut, lines, count, records, !started, endsFile);
         lines += count;
+        offset += cut;
+        if (piece != null) {
+            piece.reach(new FilePiece.Place(offset, lines, 0));
+        }
         started = true;
         return chunk;
     }

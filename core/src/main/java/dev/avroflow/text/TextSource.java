@@ -1,6 +1,6 @@
 package dev.avroflow.text;
 
-import dev.avroflow.connector.Source;
+import dev.avroflow.connector.FileSet;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.error.DataException;
@@ -8,13 +8,14 @@ import dev.avroflow.schema.Projection;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Text files read with one schema. Each chunk is a split. */
-public class TextSource implements Source {
+public class TextSource implements FileSet {
     private final List<InputFile> files;
     private final TextOptions options;
     private final Schema schema;
@@ -58,6 +59,22 @@ public class TextSource implements Source {
     @Override
     public final boolean isGuess() {
         return certainChunks != Long.MAX_VALUE;
+    }
+
+    /** With the user's schema there is nothing to learn. */
+    @Override
+    public Serializable findings() {
+        return "";
+    }
+
+    @Override
+    public Serializable survey() throws IOException {
+        return findings();
+    }
+
+    @Override
+    public FileSet knowing(List<Serializable> findings, boolean certain) {
+        return this;
     }
 
     // Fields that nobody needs are read too, so that what is refused does not depend on the steps.

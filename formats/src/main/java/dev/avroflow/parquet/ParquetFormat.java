@@ -54,6 +54,16 @@ public final class ParquetFormat implements Format {
     }
 
     @Override
+    public boolean cutsFiles() {
+        return true;
+    }
+
+    @Override
+    public boolean storesSchema() {
+        return true;
+    }
+
+    @Override
     public List<Option> readOptions() {
         return List.of(INT96, ReadLimits.BLOCK_SIZE, ReadLimits.EMPTY_ITEMS);
     }

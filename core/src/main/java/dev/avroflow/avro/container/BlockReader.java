@@ -3,6 +3,7 @@ package dev.avroflow.avro.container;
 import dev.avroflow.avro.binary.Malformed;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.connector.FilePiece;
 import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
 import java.io.Closeable;
@@ -27,17 +28,26 @@ public final class BlockReader implements Closeable {
     private final byte[] sync;
     private final ReadLimits limits;
     private final FrameStream in;
+    private final long end;
     private long blocks;
     private long records;
     private @Nullable DataException damage;
 
     /** Starts at the first block. */
     public BlockReader(InputFile file, Header header, ReadLimits limits) {
+        this(file, header, limits, new FilePiece.Place(header.size(), 0, 0), Long.MAX_VALUE);
+    }
+
+    /** Reads the blocks that start from one place on, and before the end. */
+    public BlockReader(InputFile file, Header header, ReadLimits limits, FilePiece.Place from, long end) {
+        this.end = end;
+        this.blocks = from.blocks();
+        this.records = from.records();
         this.file = file;
         this.sync = header.sync();
         this.limits = limits;
         try {
-            in = new FrameStream(file.open(header.size()), header.size(), file.length());
+            in = new FrameStream(file.open(from.offset()), from.offset(), file.length());
         } catch (IOException e) {
             throw DataException.cannot("read " + file.name(), e);
         }
@@ -48,9 +58,17 @@ public final class BlockReader implements Closeable {
         return in.offset();
     }
 
+    /** The same, with what comes before it. */
+    public FilePiece.Place place() {
+        return new FilePiece.Place(offset(), records, blocks);
+    }
+
     /** Appends the next block's stored bytes to the buffer and describes it, or returns null after the last. */
     public @Nullable Block next(Bytes buffer) {
         long offset = in.offset();
+        if (offset >= end) {
+            return null;
+        }
         try {
             if (in.atEnd()) {
                 if (offset < file.length()) {

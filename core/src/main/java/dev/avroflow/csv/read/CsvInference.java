@@ -9,6 +9,7 @@ import dev.avroflow.schema.Schemas;
 import dev.avroflow.text.Chunk;
 import dev.avroflow.text.Chunks;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,10 +24,10 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
     private final Nulls nulls;
 
     /** A column's name, and how many before it in its header have the same. */
-    private record Key(String name, int repeat) {}
+    private record Key(String name, int repeat) implements Serializable {}
 
     /** What has been seen in each column. */
-    public static final class Columns {
+    public static final class Columns implements Serializable {
         private final Map<Key, ScalarShape> shapes = new LinkedHashMap<>();
         private long records;
 

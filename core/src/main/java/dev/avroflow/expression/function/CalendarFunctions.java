@@ -12,7 +12,6 @@ import dev.avroflow.expression.type.Types;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -83,18 +82,9 @@ enum CalendarFunctions implements SqlFunction {
         };
     }
 
-    /** The run's one reading of the clock. */
-    private record Clock(Instant now) implements AutoCloseable {
-        @Override
-        public void close() {}
-    }
-
     private static Term now(Arguments arguments) {
-        Clock clock = arguments
-                .scope()
-                .context()
-                .shared(Clock.class, Clock.class, () -> new Clock(Instant.ofEpochMilli(System.currentTimeMillis())));
-        return Constant.of(Types.temporal(Kind.TIMESTAMP, 6), clock.now());
+        return Constant.of(
+                Types.temporal(Kind.TIMESTAMP, 6), arguments.scope().context().now());
     }
 
     private static Term extract(TimeField wanted, Term time) {

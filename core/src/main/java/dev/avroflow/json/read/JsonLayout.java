@@ -20,10 +20,12 @@ final class JsonLayout implements Cutter {
 
     private final Style style;
     private final boolean countsRecords;
+    private final boolean resumesAtLines;
     private long records;
     private int depthAtCut;
 
-    private JsonLayout(Style style, boolean countsRecords) {
+    private JsonLayout(Style style, boolean countsRecords, boolean resumesAtLines) {
+        this.resumesAtLines = resumesAtLines;
         this.style = style;
         this.countsRecords = countsRecords;
     }
@@ -52,9 +54,9 @@ final class JsonLayout implements Cutter {
             spread = lineEnd < json.at && !chunks.isExhausted() && head.length() - json.at < Bytes.SLACK;
         }
         if (isArray && (arrays == TopArrays.ALL || (arrays == TopArrays.SPREAD && spread))) {
-            return new JsonLayout(Style.ARRAY, lineEnd >= head.length() - 1);
+            return new JsonLayout(Style.ARRAY, lineEnd >= head.length() - 1, false);
         }
-        return new JsonLayout(lines && !spread && alone ? Style.LINES : Style.VALUES, false);
+        return new JsonLayout(lines && !spread && alone ? Style.LINES : Style.VALUES, false, !spread && alone);
     }
 
     /** Which top-level arrays are a list of records. */
@@ -67,6 +69,11 @@ final class JsonLayout implements Cutter {
 
     Style style() {
         return style;
+    }
+
+    @Override
+    public boolean resumesAtLines() {
+        return resumesAtLines;
     }
 
     @Override

@@ -4,12 +4,13 @@ import dev.avroflow.bytes.NameTable;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.infer.ScalarShape;
 import dev.avroflow.infer.Spelling;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every kind of value that has been seen at one place in some JSON. */
-final class JsonShape {
+final class JsonShape implements Serializable {
     /** Other programs cannot parse a schema that nests much deeper. */
     private static final int DEEPEST = 100;
 

@@ -22,6 +22,7 @@ import dev.avroflow.step.keyed.shuffle.InputOrder;
 import dev.avroflow.step.keyed.shuffle.KeyIndex;
 import dev.avroflow.step.keyed.shuffle.LastKey;
 import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.OrderKeeping;
 import dev.avroflow.step.keyed.shuffle.Scratch;
 import dev.avroflow.step.keyed.shuffle.Shuffle;
 import java.io.IOException;
@@ -54,7 +55,7 @@ public final class DistinctStep implements Step {
         return Expressions.items(by).stream().map(Item::syntax).toList();
     }
 
-    private static final class Distinct extends PassingRows {
+    private static final class Distinct extends PassingRows implements OrderKeeping {
         Distinct(Schema schema, Keys keys, Context context) {
             super(schema, keys, context);
         }
@@ -76,13 +77,16 @@ public final class DistinctStep implements Step {
 
         @Override
         public Shuffle localShuffle(Scratch scratch) {
-            return InputOrder.numbering(
-                    new FirstOfEachKey(scratch.shuffle(scratch.budget() / 2), scratch.budget() / 4));
+            return InputOrder.numbering(combining(scratch.shuffle(scratch.budget() / 2), scratch.budget() / 4), 0);
         }
 
         @Override
-        public Splits reduce(EntryStream sorted, Scratch scratch) throws IOException {
-            InputOrder firsts = new InputOrder(scratch.shuffle(scratch.budget() / 2));
+        public Shuffle combining(Shuffle next, long budget) {
+            return new FirstOfEachKey(next, budget);
+        }
+
+        @Override
+        public void match(EntryStream sorted, InputOrder firsts, Scratch scratch) throws IOException {
             LastKey last = new LastKey();
             for (Entry entry = sorted.next(); entry != null; entry = sorted.next()) {
                 if (last.isNewKey(entry)) {
@@ -90,7 +94,11 @@ public final class DistinctStep implements Step {
                     firsts.end();
                 }
             }
-            return rows.splits(firsts.restored());
+        }
+
+        @Override
+        public Splits rows(EntryStream restored) {
+            return rows.splits(restored);
         }
     }
 }

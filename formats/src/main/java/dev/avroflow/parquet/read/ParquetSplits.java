@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.connector.FilePiece;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.error.AvroflowException;
@@ -71,7 +72,15 @@ final class ParquetSplits implements Splits {
             if (groupsBegun == groups.size()) {
                 return null;
             }
-            begin(groups.get(groupsBegun++));
+            RowGroup group = groups.get(groupsBegun++);
+            // A row group goes to the piece in which it would start if all rows had one size.
+            if (FilePiece.cutFrom(file)
+                    .map(piece -> piece.holds(Math.min(share(rowsRead), file.length() - 1)))
+                    .orElse(true)) {
+                begin(group);
+            } else {
+                rowsRead += group.getNum_rows();
+            }
         }
         List<ColumnSlice> slices = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {

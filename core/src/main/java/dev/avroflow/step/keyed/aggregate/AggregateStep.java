@@ -57,7 +57,12 @@ public final class AggregateStep implements Step {
 
         @Override
         public Shuffle localShuffle(Scratch scratch) {
-            return new Combiner(grouping, scratch.shuffle(scratch.budget() / 2), scratch.budget() / 4);
+            return combining(scratch.shuffle(scratch.budget() / 2), scratch.budget() / 4);
+        }
+
+        @Override
+        public Shuffle combining(Shuffle next, long budget) {
+            return new Combiner(grouping, next, budget);
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.avroflow.step.keyed.join;
 
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Encoder;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.step.Operator;
 import dev.avroflow.step.Step;
@@ -9,7 +10,12 @@ import dev.avroflow.step.StepContext;
 import dev.avroflow.step.StepSpec;
 import dev.avroflow.step.keyed.rows.Datums;
 import dev.avroflow.step.keyed.rows.RowCarrier;
+import dev.avroflow.step.keyed.shuffle.Entries;
+import dev.avroflow.step.keyed.shuffle.Entry;
+import dev.avroflow.step.keyed.shuffle.EntryStream;
+import dev.avroflow.step.keyed.shuffle.Joining;
 import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import dev.avroflow.step.keyed.shuffle.OrderKeeping;
 import dev.avroflow.step.keyed.shuffle.Scratch;
 import dev.avroflow.step.keyed.shuffle.Shuffle;
 import java.io.Closeable;
@@ -44,7 +50,7 @@ public final class JoinStep implements Step {
     }
 
     private record Join(StepContext.SideInput side, JoinKeys keys, JoinedRows rows, RowCarrier carrier, Scratch scratch)
-            implements Operator.Choosing, Closeable {
+            implements Joining, Closeable {
         @Override
         public Schema schema() {
             return rows.schema();
@@ -61,11 +67,41 @@ public final class JoinStep implements Step {
         public Operator choose() throws IOException {
             Datums sideRows = rows.sideDatums();
             SideTable table = new SideTable(keys.side(), sideRows, scratch);
-            side.drainTo(table, rows.neededOfSide().plus(keys.side().needs()));
+            side.drainTo(table, neededOfSide());
             Shuffle overflow = table.overflow();
             return overflow == null
                     ? new HashJoin(keys.own(), table, sideRows, rows)
                     : new LocalOperator(new MergeJoin(keys.own(), carrier, overflow, sideRows, rows), scratch);
+        }
+
+        @Override
+        public Projection neededOfSide() {
+            return rows.neededOfSide().plus(keys.side().needs());
+        }
+
+        @Override
+        public Encoder<Entries> sideMapper() {
+            return new SideTable(keys.side(), rows.sideDatums(), scratch).encoder();
+        }
+
+        @Override
+        public boolean fitsInMemory(long bytes, long entries) {
+            return SideTable.fits(bytes, entries, scratch);
+        }
+
+        @Override
+        public Operator.Parallel inMemory(EntryStream entries) throws IOException {
+            Datums sideRows = rows.sideDatums();
+            SideTable table = new SideTable(keys.side(), sideRows, scratch);
+            for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+                table.add(entry);
+            }
+            return new HashJoin(keys.own(), table, sideRows, rows);
+        }
+
+        @Override
+        public OrderKeeping shuffled() {
+            return new MergeJoin(keys.own(), carrier, scratch.shuffle(scratch.budget() / 2), rows.sideDatums(), rows);
         }
 
         @Override

@@ -14,8 +14,8 @@ import dev.avroflow.step.keyed.shuffle.Entries;
 import dev.avroflow.step.keyed.shuffle.Entry;
 import dev.avroflow.step.keyed.shuffle.EntryStream;
 import dev.avroflow.step.keyed.shuffle.InputOrder;
-import dev.avroflow.step.keyed.shuffle.Keyed;
 import dev.avroflow.step.keyed.shuffle.LastKey;
+import dev.avroflow.step.keyed.shuffle.OrderKeeping;
 import dev.avroflow.step.keyed.shuffle.Scratch;
 import dev.avroflow.step.keyed.shuffle.Shuffle;
 import dev.avroflow.step.keyed.shuffle.Spool;
@@ -26,7 +26,7 @@ import org.apache.avro.Schema;
  * Joins through a shuffle that holds the side's entries already. A second one restores the order of the rows, so that
  * the result is that of a {@link HashJoin}. In it, a value is a row, a flag for a match, and the side's row.
  */
-record MergeJoin(Keys keys, RowCarrier rows, Shuffle side, Datums sideRows, JoinedRows layout) implements Keyed {
+record MergeJoin(Keys keys, RowCarrier rows, Shuffle side, Datums sideRows, JoinedRows layout) implements OrderKeeping {
     @Override
     public Schema schema() {
         return layout.schema();
@@ -50,12 +50,11 @@ record MergeJoin(Keys keys, RowCarrier rows, Shuffle side, Datums sideRows, Join
 
     @Override
     public Shuffle localShuffle(Scratch scratch) {
-        return InputOrder.numbering(side);
+        return InputOrder.numbering(side, 0);
     }
 
     @Override
-    public Splits reduce(EntryStream sorted, Scratch scratch) throws IOException {
-        InputOrder joined = new InputOrder(scratch.shuffle(scratch.budget() / 2));
+    public void match(EntryStream sorted, InputOrder joined, Scratch scratch) throws IOException {
         Spool matches = scratch.spool(scratch.budget() / 8);
         LastKey last = new LastKey();
         for (Entry entry = sorted.next(); entry != null; entry = sorted.next()) {
@@ -72,8 +71,12 @@ record MergeJoin(Keys keys, RowCarrier rows, Shuffle side, Datums sideRows, Join
             }
         }
         matches.clear();
+    }
+
+    @Override
+    public Splits rows(EntryStream restored) {
         return Chunks.of(
-                joined.restored(),
+                restored,
                 Math.min(rows.targetRows(), sideRows.targetRows()),
                 chunk -> (batches, refusals) -> batches.accept(read(chunk)));
     }

@@ -38,7 +38,16 @@ final class SideTable implements Sink<Entries> {
         this.keys = keys;
         this.rows = rows;
         this.scratch = scratch;
-        this.budget = Math.min(KeyIndex.LARGEST, scratch.budget() / 4 * 3);
+        this.budget = budgetOf(scratch);
+    }
+
+    /** Whether the table would hold so many entries of so many bytes, even if their keys all differ. */
+    static boolean fits(long bytes, long entries, Scratch scratch) {
+        return bytes + 40 * entries <= budgetOf(scratch);
+    }
+
+    private static long budgetOf(Scratch scratch) {
+        return Math.min(KeyIndex.LARGEST, scratch.budget() / 4 * 3);
     }
 
     /** A null key matches nothing, so its row is left out. */
@@ -93,7 +102,8 @@ final class SideTable implements Sink<Entries> {
         index.entries().get(entry, view).copyValueTo(out);
     }
 
-    private void add(Entry entry) {
+    /** Adds an entry to the table, whatever the budget. */
+    void add(Entry entry) {
         int added = index.entries().count();
         int first = index.findOrExpect(entry.array(), entry.keyStart(), entry.keyLength());
         index.entries().add(entry);

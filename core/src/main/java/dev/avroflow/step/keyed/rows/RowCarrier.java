@@ -48,9 +48,10 @@ public final class RowCarrier {
 
     /** The rows of entries whose values hold nothing else. */
     public Splits splits(EntryStream entries) {
-        return Chunks.of(
+        return Chunks.weighed(
                 entries,
                 targetRows(),
+                Provenance::weightOf,
                 chunk -> (batches, refusals) -> batches.accept(read(chunk.bytes(), chunk.valueStarts())));
     }
 

@@ -5,6 +5,7 @@ import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import java.io.IOException;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of entries into pieces that workers turn into one batch each. */
@@ -13,11 +14,18 @@ public final class Chunks implements Splits {
     private final int mostEntries;
     private final boolean wholeGroups;
     private final long largest;
+    private final ToIntFunction<Entry> weight;
     private final Function<Entries, Split> reader;
     private @Nullable Entry ahead;
 
     private Chunks(
-            EntryStream stream, int mostEntries, boolean wholeGroups, long largest, Function<Entries, Split> reader) {
+            EntryStream stream,
+            int mostEntries,
+            boolean wholeGroups,
+            long largest,
+            ToIntFunction<Entry> weight,
+            Function<Entries, Split> reader) {
+        this.weight = weight;
         this.stream = stream;
         this.mostEntries = mostEntries;
         this.wholeGroups = wholeGroups;
@@ -26,14 +34,20 @@ public final class Chunks implements Splits {
     }
 
     public static Splits of(EntryStream stream, int mostEntries, Function<Entries, Split> reader) {
-        return new Chunks(stream, mostEntries, false, Long.MAX_VALUE, reader);
+        return weighed(stream, mostEntries, Entry::size, reader);
+    }
+
+    /** Pieces whose ends follow from a measure other than the entries' sizes. */
+    public static Splits weighed(
+            EntryStream stream, int mostEntries, ToIntFunction<Entry> weight, Function<Entries, Split> reader) {
+        return new Chunks(stream, mostEntries, false, Long.MAX_VALUE, weight, reader);
     }
 
     /**
      * Pieces that end only where a group does, or else just past the largest size. The reader must fail for such a one.
      */
     public static Splits ofGroups(EntryStream stream, int mostEntries, long largest, Function<Entries, Split> reader) {
-        return new Chunks(stream, mostEntries, true, largest, reader);
+        return new Chunks(stream, mostEntries, true, largest, Entry::size, reader);
     }
 
     @Override
@@ -43,7 +57,9 @@ public final class Chunks implements Splits {
             return null;
         }
         Entries chunk = new Entries(Batch.TARGET_BYTES + 1024);
-        while (entry != null && chunk.count() < mostEntries && chunk.bytes().length() < Batch.TARGET_BYTES) {
+        long bytes = 0;
+        while (entry != null && chunk.count() < mostEntries && bytes < Batch.TARGET_BYTES) {
+            bytes += weight.applyAsInt(entry);
             chunk.add(entry);
             entry = stream.next();
         }

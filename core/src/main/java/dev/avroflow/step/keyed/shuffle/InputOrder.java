@@ -23,10 +23,10 @@ public final class InputOrder {
         out.setLength(out.length() + NUMBER);
     }
 
-    /** A shuffle that fills in the numbers before it passes the entries on. */
-    public static Shuffle numbering(Shuffle next) {
+    /** A shuffle that fills in the numbers, from the first on, before it passes the entries on. */
+    public static Shuffle numbering(Shuffle next, long first) {
         return new Shuffle() {
-            private long count;
+            private long count = first;
 
             @Override
             public void add(Entry entry) throws IOException {

@@ -33,6 +33,11 @@ public interface Keyed {
     /** Turns whole groups of entries, in key order, into rows. */
     Splits reduce(EntryStream sorted, Scratch scratch) throws IOException;
 
+    /** A shuffle that leaves the next one fewer entries to sort, with tables of about so many bytes. */
+    default Shuffle combining(Shuffle next, long budget) {
+        return next;
+    }
+
     /** The shuffle to use on one machine. It may combine entries on their way. */
     default Shuffle localShuffle(Scratch scratch) throws IOException {
         return scratch.shuffle(scratch.budget());

@@ -22,6 +22,11 @@ public final class LocalOperator implements Operator.Blocking<Entries>, Closeabl
         this.scratch = scratch;
     }
 
+    /** The step itself, for whoever has another shuffle for it. */
+    public Keyed keyed() {
+        return step;
+    }
+
     @Override
     public Schema schema() {
         return step.schema();

@@ -1,0 +1,17 @@
+package dev.avroflow.connector;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A target that is begun, and not yet committed. */
+public interface Pending extends Closeable {
+    /** What to call the target in messages, without credentials. */
+    String name();
+
+    /** Makes the data visible. It throws {@code CommitUnknownException} if it cannot tell whether it did. */
+    void commit() throws IOException;
+
+    /** Releases everything. Unless it was committed, the destination is left as it was. */
+    @Override
+    void close() throws IOException;
+}

@@ -1,0 +1,101 @@
+package dev.avroflow.engine;
+
+import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.WrongGuess;
+import dev.avroflow.report.Statistics;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The course of a run, here or on a cluster: it may start again with a settled schema, and be cancelled until it commits. */
+public final class Attempts {
+    /** The source's schema is a guess, and the output could not be taken back if it proved wrong. */
+    static final class NeedsSettling extends RuntimeException {}
+
+    private @Nullable Thread interruptible;
+    private boolean cancelled;
+    private boolean committing;
+
+    /** Does the run on this thread, which {@link #cancel} interrupts. */
+    public Statistics cancellably(Supplier<Statistics> run) {
+        allowInterrupts(true);
+        try {
+            return run.get();
+        } catch (AvroflowException e) {
+            throw isCancelled() && !committing ? cancellation() : e;
+        } finally {
+            allowInterrupts(false);
+        }
+    }
+
+    /**
+     * Makes an attempt, and a second one if the first may have failed for a guessed schema.
+     *
+     * @param settle gives the very same source if its schema is certain
+     * @param attempt is told whether its source was settled
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public <S> Statistics settlingIfNeeded(
+            S source,
+            UnaryOperator<S> settle,
+            Function<S, Schema> schema,
+            RunContext context,
+            BiFunction<S, Boolean, Statistics> attempt) {
+        try {
+            return attempt.apply(source, false);
+        } catch (AvroflowException | NeedsSettling failure) {
+            S settled = committing || isCancelled() ? source : settle.apply(source);
+            if (failure instanceof AvroflowException
+                    && !(failure instanceof WrongGuess && settled != source)
+                    && (settled == source || schema.apply(settled).equals(schema.apply(source)))) {
+                throw failure;
+            }
+            context.closeShared();
+            return attempt.apply(settled, true);
+        }
+    }
+
+    /** Passes the last point at which the run can be cancelled, and fails if it was. */
+    public void beginCommit() {
+        allowInterrupts(false);
+        if (isCancelled()) {
+            throw cancellation();
+        }
+        committing = true;
+    }
+
+    /** Notes that another process has begun to commit, so that cancelling has come too late. */
+    public void commitBegan() {
+        allowInterrupts(false);
+        committing = true;
+    }
+
+    public synchronized void cancel() {
+        if (!cancelled && interruptible != null) {
+            interruptible.interrupt();
+        }
+        cancelled = true;
+    }
+
+    private synchronized void allowInterrupts(boolean allowed) {
+        interruptible = allowed ? Thread.currentThread() : null;
+        if (cancelled && allowed) {
+            throw cancellation();
+        }
+        if (cancelled) {
+            Thread.interrupted();
+        }
+    }
+
+    private synchronized boolean isCancelled() {
+        return cancelled;
+    }
+
+    private static CancellationException cancellation() {
+        return new CancellationException("The run was cancelled.");
+    }
+}
