@@ -4,7 +4,6 @@ import dev.avroflow.error.AvroflowException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -17,24 +16,35 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws Exception {
-        boolean failed = false;
+        List<String> words = List.of(args);
+        boolean passed = true;
         try (Site site =
                 new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
-            Stopwatch stopwatch = new Stopwatch(site, RUNS);
-            System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | | Stolen |");
-            System.out.println("|---|--:|--:|---|--:|--:|--:|---|--:|");
-            for (Comparison comparison : new Comparisons(site).all()) {
-                if (args.length == 0 || Arrays.stream(args).anyMatch(comparison.job()::contains)) {
-                    try {
-                        System.out.println(row(comparison, stopwatch));
-                    } catch (IOException | AvroflowException | IllegalStateException e) {
-                        System.out.println("| " + comparison.job() + " | failed: " + e.getMessage());
-                        failed = true;
-                    }
+            if (words.indexOf("survey") == 0) {
+                new Survey(site).run(words.subList(1, words.size()));
+            } else {
+                passed = compare(site, words);
+            }
+        }
+        System.exit(passed ? 0 : 1);
+    }
+
+    private static boolean compare(Site site, List<String> words) throws Exception {
+        boolean passed = true;
+        Stopwatch stopwatch = new Stopwatch(site, RUNS);
+        System.out.println("| Job | avroflow | Peak memory | Peer | Peer's time | Ratio | Target | | Stolen |");
+        System.out.println("|---|--:|--:|---|--:|--:|--:|---|--:|");
+        for (Comparison comparison : new Comparisons(site).all()) {
+            if (words.isEmpty() || words.stream().anyMatch(comparison.job()::contains)) {
+                try {
+                    System.out.println(row(comparison, stopwatch));
+                } catch (IOException | AvroflowException | IllegalStateException e) {
+                    System.out.println("| " + comparison.job() + " | failed: " + e.getMessage());
+                    passed = false;
                 }
             }
         }
-        System.exit(failed ? 1 : 0);
+        return passed;
     }
 
     private static String row(Comparison comparison, Stopwatch stopwatch) throws Exception {

@@ -1,6 +1,7 @@
 package dev.avroflow.bench;
 
 import dev.avroflow.bench.programs.SparkSql;
+import dev.avroflow.jdbc.testing.MariaDbServer;
 import dev.avroflow.jdbc.testing.PostgresServer;
 import dev.avroflow.storage.Staging;
 import java.io.File;
@@ -21,6 +22,7 @@ final class Site implements AutoCloseable {
     private final Path work;
     private final Path output;
     private @Nullable PostgresServer postgres;
+    private @Nullable MariaDbServer mariadb;
 
     Site(Path root, Path work) throws IOException {
         this.root = root;
@@ -133,6 +135,14 @@ final class Site implements AutoCloseable {
         return postgres.url("postgres");
     }
 
+    /** The JDBC URL of a database on a MariaDB server. */
+    String mariadb() throws IOException, InterruptedException {
+        if (mariadb == null) {
+            mariadb = MariaDbServer.start("character-set-server=utf8mb4", "innodb-log-file-size=96M");
+        }
+        return mariadb.url("mysql");
+    }
+
     List<?> psql(String statement) throws IOException, InterruptedException {
         String url = postgres().substring("jdbc:".length());
         return List.of(
@@ -169,6 +179,9 @@ final class Site implements AutoCloseable {
     public void close() throws IOException {
         if (postgres != null) {
             postgres.close();
+        }
+        if (mariadb != null) {
+            mariadb.close();
         }
         clearOutput();
     }
