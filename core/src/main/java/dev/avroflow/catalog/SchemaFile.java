@@ -56,7 +56,12 @@ public record SchemaFile(String name, @Nullable JsonNode main, JsonNode types, S
             String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
-            throw new IllegalArgumentException(file.name() + " is not UTF-8 text. Save it as UTF-8.", e);
+            throw new IllegalArgumentException(
+                    file.name()
+                            + (isNamed(file.name())
+                                    ? " is not UTF-8 text. Save it as UTF-8."
+                                    : " is neither a schema in UTF-8 nor a data file of a known format. Give one of those."),
+                    e);
         } catch (IOException e) {
             throw DataException.cannot("read " + file.name(), e);
         }

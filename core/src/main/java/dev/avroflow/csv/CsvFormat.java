@@ -60,7 +60,8 @@ public sealed class CsvFormat implements Format permits TsvFormat {
         boolean severalColumns = new FlatLayout(given.get()).columns().size() > 1;
         CsvOptions csv = readingOptions(options, TextOptions.of(options), severalColumns);
         SchemaColumns columns = new SchemaColumns(given.get(), csv);
-        return new TextSource(files, csv.text(), given.get(), CsvRecords.opener(csv, columns::parser));
+        return new TextSource(
+                files, csv.text(), given.get(), CsvRecords.opener(csv, columns::numeric, columns::parser));
     }
 
     @Override

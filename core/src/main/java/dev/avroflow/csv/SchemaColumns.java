@@ -16,15 +16,21 @@ import dev.avroflow.csv.read.RowReaders;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.json.read.AbsentField;
+import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.NameMatcher;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
 import dev.avroflow.text.ChunkRows;
 import dev.avroflow.value.Notation;
+import dev.avroflow.value.Respelling;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -33,7 +39,6 @@ import org.apache.avro.Schema;
 final class SchemaColumns {
     private final FlatLayout layout;
     private final CsvOptions options;
-    private final Nulls nulls;
 
     /** Every field at any depth, in the layout's order, with the names that a header may give it. */
     private final List<FlatLayout.Node> nodes = new ArrayList<>();
@@ -43,7 +48,7 @@ final class SchemaColumns {
     SchemaColumns(Schema schema, CsvOptions options) {
         this.layout = new FlatLayout(schema);
         this.options = options;
-        this.nulls = Nulls.of(options.nulls());
+
         List<List<String>> names = new ArrayList<>();
         collect(layout.fields(), "", "", names);
         matcher = new NameMatcher(names);
@@ -57,17 +62,41 @@ final class SchemaColumns {
         return !options.header() || head.names().isEmpty() || head.names().equals(layout.columns());
     }
 
+    /** The columns under a header that can hold a number and no text. */
+    IntPredicate numeric(List<String> header) {
+        List<FlatLayout.Node> inOrder = written();
+        BitSet numeric = new BitSet();
+        for (int column = 0; column < (options.header() ? header : inOrder).size(); column++) {
+            int found = options.header() ? matcher.find(header.get(column)) : column;
+            if (found != NameMatcher.NONE) {
+                List<Kind> kinds =
+                        Schemas.branches((options.header() ? nodes : inOrder)
+                                        .get(found)
+                                        .field()
+                                        .schema())
+                                .stream()
+                                .map(branch -> ValueType.of(branch).kind())
+                                .toList();
+                numeric.set(
+                        column,
+                        kinds.stream().anyMatch(Kind::isNumber)
+                                && kinds.stream().noneMatch(Kind::isText));
+            }
+        }
+        return numeric::get;
+    }
+
     /** The parser for a file, whose header must fit the schema. */
     ChunkRows.Parser parser(CsvHead head) {
-        return CsvRecords.parser(head.syntax(), width(head), false, reader(head));
+        return CsvRecords.parser(head.syntax(), width(head), null, reader(head));
     }
 
     private ValueAction<CsvCursor> reader(CsvHead head) {
         if (isInOrder(head)) {
-            return inOrder(head.notation());
+            return inOrder(head);
         }
         List<String> header = head.names();
-        Binding binding = new Binding(head.notation());
+        Binding binding = new Binding(head);
         List<Integer> unnamed = new ArrayList<>();
         for (int column = 0; column < header.size(); column++) {
             String name = header.get(column);
@@ -99,7 +128,7 @@ final class SchemaColumns {
     ScalarParser line(List<String> header, String place) {
         CsvSyntax syntax = new CsvSyntax(options.delimiters().charAt(0), options.quoting(), false);
         Notation notation = options.text().notation().withDecimalMark(options.decimalMark());
-        CsvHead head = new CsvHead(options, syntax, notation, header, place, null);
+        CsvHead head = new CsvHead(options, syntax, notation, header, false, place, null);
         ValueAction<CsvCursor> reader = reader(head);
         int width = width(head);
         return (text, start, length, into, row) -> {
@@ -119,12 +148,17 @@ final class SchemaColumns {
     }
 
     /** The reader for columns just as they are written. */
-    private ValueAction<CsvCursor> inOrder(Notation notation) {
-        Binding binding = new Binding(notation);
-        nodes.stream()
-                .filter(node -> !(node instanceof FlatLayout.Group group) || group.marked())
-                .forEach(node -> binding.places.put(node, binding.places.size()));
+    private ValueAction<CsvCursor> inOrder(CsvHead head) {
+        Binding binding = new Binding(head);
+        written().forEach(node -> binding.places.put(node, binding.places.size()));
         return RowReaders.of(binding.fields(layout.fields()));
+    }
+
+    /** The fields that have a column of their own, in the order of those. */
+    private List<FlatLayout.Node> written() {
+        return nodes.stream()
+                .filter(node -> !(node instanceof FlatLayout.Group group) || group.marked())
+                .toList();
     }
 
     private void collect(List<FlatLayout.Node> fields, String prefix, String flatPrefix, List<List<String>> names) {
@@ -148,9 +182,11 @@ final class SchemaColumns {
     private final class Binding {
         private final IdentityHashMap<FlatLayout.Node, Integer> places = new IdentityHashMap<>();
         private final Notation notation;
+        private final Nulls nulls;
 
-        Binding(Notation notation) {
-            this.notation = notation;
+        Binding(CsvHead head) {
+            notation = head.notation();
+            nulls = head.nulls();
         }
 
         /** The first field that has no column and cannot do without. */
@@ -189,6 +225,7 @@ final class SchemaColumns {
                                             field.schema(),
                                             notation,
                                             options.text().depth()),
+                                    Respelling.of(ValueType.of(field.schema()), notation),
                                     nulls));
         }
 

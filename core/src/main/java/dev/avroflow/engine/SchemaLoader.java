@@ -39,6 +39,11 @@ public final class SchemaLoader {
     private SchemaLoader(List<String> locations, Context context) {
         for (String given : locations) {
             for (String location : split(given, context)) {
+                if (!SchemaFile.isNamed(location) && !(Connectors.of(Endpoint.of(location)) instanceof FileConnector)) {
+                    throw new IllegalArgumentException(
+                            location + " is a database, not a schema. Save a table's schema with"
+                                    + " 'avroflow schema DATABASE --table NAME > NAME.avsc', and give that file.");
+                }
                 Matcher named = TYPE_NAME.matcher(location);
                 boolean picks = named.matches() && !exists(location, context);
                 typeName = picks ? named.group(2) : typeName;

@@ -37,6 +37,7 @@ public final class Names {
     public static List<Schema.Field> fields(List<String> columns, List<Schema> types) {
         Set<String> reserved = new HashSet<>(columns);
         Set<String> taken = new HashSet<>();
+        Set<String> originals = new HashSet<>();
         List<Schema.Field> fields = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             String column = columns.get(i);
@@ -47,7 +48,8 @@ public final class Names {
             }
             taken.add(name);
             Schema.Field field = Schemas.field(name, types.get(i));
-            if (!name.equals(column) && !stem.equals(column)) {
+            // A second column of one name keeps its number, or the two would share a key in JSON.
+            if (!stem.equals(column) && originals.add(column)) {
                 field.addProp(ORIGINAL, column);
             }
             fields.add(field);

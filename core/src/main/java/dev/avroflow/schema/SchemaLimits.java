@@ -1,6 +1,7 @@
 package dev.avroflow.schema;
 
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.apache.avro.Schema;
 
 /** Refuses schemas that no data could follow, or whose few lines would unfold beyond any memory. */
@@ -19,6 +20,10 @@ public final class SchemaLimits {
     }
 
     private static int width(Schema type, IdentityHashMap<Schema, Integer> widths) {
+        // Apache's parser, told not to check names, takes any JSON for a symbol.
+        if (type.getType() == Schema.Type.ENUM && type.getEnumSymbols().stream().anyMatch(Objects::isNull)) {
+            throw new IllegalArgumentException("enum " + type.getFullName() + " has a symbol that is not text");
+        }
         if (type.getType() != Schema.Type.RECORD) {
             return 1;
         }

@@ -111,6 +111,14 @@ public final class SchemaText {
                     }
                 }
             }
+            // A program that has only one type of number may write 12 as 12.0.
+            for (String key : List.of("precision", "scale", "size")) {
+                if (object.path(key).isFloatingPointNumber()
+                        && object.get(key).canConvertToExactIntegral()
+                        && object.get(key).canConvertToInt()) {
+                    object.put(key, object.get(key).intValue());
+                }
+            }
             Stream.of("type", "fields", "items", "values").map(object::path).forEach(SchemaText::correctKeys);
         } else {
             node.forEach(SchemaText::correctKeys);

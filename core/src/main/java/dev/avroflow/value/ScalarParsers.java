@@ -43,7 +43,12 @@ public final class ScalarParsers {
             case DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
                 new TimeParser(type, notation.pattern(type.kind()), notation.zone());
             case ENUM -> symbols(type);
-            case BYTES, FIXED -> viaJava(type, ScalarParsers::fromBase64);
+            case BYTES, FIXED ->
+                viaJava(
+                        type,
+                        "decimal".equals(type.value().getProp("logicalType"))
+                                ? ScalarParsers::unlessNumber
+                                : ScalarParsers::fromBase64);
             case UUID_FIXED -> viaJava(type, ScalarParsers::toUuid);
             case DURATION -> viaJava(type, Interval::parse);
             case NULL ->
@@ -137,6 +142,17 @@ public final class ScalarParsers {
         } catch (IllegalArgumentException e) {
             throw new ValueException(text, "is not base64", "Encode the bytes, or read the value as text.");
         }
+    }
+
+    /** A decimal whose annotation is not valid is bytes, and digits would pass for their base64. */
+    private static byte[] unlessNumber(String text) {
+        if (text.matches("-?[\\d.,]+")) {
+            throw new ValueException(
+                    text,
+                    "is a number, but the schema's decimal has no valid precision and scale",
+                    "Give it a whole precision that is at least its scale.");
+        }
+        return fromBase64(text);
     }
 
     private static UUID toUuid(String text) {

@@ -11,9 +11,10 @@ import dev.avroflow.csv.CsvFormat;
 import dev.avroflow.csv.read.CsvOptions;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.text.TextOptions;
+import dev.avroflow.xlsx.read.MergedCells;
 import dev.avroflow.xlsx.read.SheetSource;
 import dev.avroflow.xlsx.read.Table;
-import dev.avroflow.xlsx.sheet.Grid;
 import dev.avroflow.xlsx.write.WorkbookEncoding;
 import java.io.IOException;
 import java.util.List;
@@ -23,6 +24,10 @@ import org.apache.avro.Schema;
 public final class XlsxFormat implements Format {
     static final Option SHEET = Option.value(
             "sheet", "NAME", "The xlsx sheet, by name or by number from 1. Default: the first that is visible.");
+    static final Option MERGED_CELLS = Option.value(
+            "merged-cells",
+            "HOW",
+            "repeat or first: which records get the value of xlsx cells that are merged over rows.");
     static final Option SHARED_STRINGS = Option.value(
             "max-shared-strings", "SIZE", "The most distinct text to hold for an xlsx source. Default: 64M.");
 
@@ -38,7 +43,19 @@ public final class XlsxFormat implements Format {
 
     @Override
     public List<Option> readOptions() {
-        return List.of(SHEET, CsvFormat.NO_HEADER, CsvOptions.SKIP_LINES, SHARED_STRINGS);
+        return List.of(
+                SHEET,
+                CsvFormat.NO_HEADER,
+                CsvOptions.SKIP_LINES,
+                CsvOptions.ALL_ROWS,
+                MERGED_CELLS,
+                CsvOptions.NULL,
+                CsvOptions.DECIMAL_MARK,
+                TextOptions.DATE_FORMAT,
+                TextOptions.TIME_FORMAT,
+                TextOptions.TIMESTAMP_FORMAT,
+                TextOptions.ZONE,
+                SHARED_STRINGS);
     }
 
     @Override
@@ -50,10 +67,8 @@ public final class XlsxFormat implements Format {
     public Source read(List<InputFile> files, Options options, Context context) throws IOException {
         Table.Settings settings = new Table.Settings(
                 options.find(SHEET),
-                !options.flag(CsvFormat.NO_HEADER),
-                options.find(CsvOptions.SKIP_LINES)
-                        .map(rows -> rows.number(0, Grid.MOST_ROWS))
-                        .orElse(-1L),
+                options,
+                options.find(MERGED_CELLS).map(how -> how.choice(MergedCells.Reading.class)),
                 options.find(SHARED_STRINGS)
                         .map(size -> (int) size.byteSize(1, 1 << 30))
                         .orElse(64 << 20));

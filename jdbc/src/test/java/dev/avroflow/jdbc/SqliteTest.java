@@ -38,6 +38,13 @@ class SqliteTest extends DialectContract {
     }
 
     @Test
+    void saysThatADatabaseIsNoSchema() {
+        assertThatThrownBy(() -> Runs.lines(Runs.at(
+                        Project.ORDERS, "schema", folder.resolve("shop.db").toString())))
+                .hasMessageContainingAll("shop.db is a database, not a schema", "avroflow schema");
+    }
+
+    @Test
     void aFailedRunLeavesNoNewFile() throws Exception {
         Path target = folder.resolve("new/shop ?#%.sqlite");
         assertThatThrownBy(() -> copy(json(FLAT, "{'id': 1}", "{'id': 'two'}"), target))

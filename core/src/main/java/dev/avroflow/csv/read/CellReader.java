@@ -11,6 +11,7 @@ import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Notation;
+import dev.avroflow.value.Respelling;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
 import java.util.ArrayList;
@@ -19,16 +20,22 @@ import org.apache.avro.Schema;
 
 /** Reads one column's cell into a field. Spaces around a value matter only to text. */
 public record CellReader(
-        int column, ValueType type, ScalarParser parser, Nulls nulls, boolean keepsSpaces, boolean holdsEmpty)
+        int column,
+        ValueType type,
+        ScalarParser parser,
+        Respelling respelling,
+        Nulls nulls,
+        boolean keepsSpaces,
+        boolean holdsEmpty)
         implements ValueAction<CsvCursor> {
-    public static CellReader of(int column, Schema schema, ScalarParser parser, Nulls nulls) {
+    public static CellReader of(int column, Schema schema, ScalarParser parser, Respelling respelling, Nulls nulls) {
         ValueType type = ValueType.of(schema);
         List<ValueType> branches = type.branches().stream().map(ValueType::of).toList();
         boolean text = branches.stream().anyMatch(branch -> branch.kind().isText());
         boolean bytes = branches.stream()
                 .anyMatch(branch -> branch.kind() == Kind.BYTES
                         || (branch.kind() == Kind.FIXED && branch.value().getFixedSize() == 0));
-        return new CellReader(column, type, parser, nulls, text, text || bytes);
+        return new CellReader(column, type, parser, respelling, nulls, text, text || bytes);
     }
 
     /** The parser for a cell of a given type: JSON for what is nested. */
@@ -37,7 +44,10 @@ public record CellReader(
         if (type.kind() == Kind.UNION) {
             return union(type.branches(), notation, depth);
         }
-        return type.kind().isNested() ? JsonValues.plain(schema, notation, depth) : ScalarParsers.of(type, notation);
+        // Numbers in JSON have a point, whatever the cells around it have.
+        return type.kind().isNested()
+                ? JsonValues.plain(schema, notation.withDecimalMark((char) 0), depth)
+                : ScalarParsers.of(type, notation);
     }
 
     /** The first position in the range that is not a space. */
@@ -67,7 +77,11 @@ public record CellReader(
                 || (!keepsSpaces && (length == 0 || text[start] == ' ' || text[start + length - 1] == ' '))) {
             readUnusual(csv, into, row);
         } else {
-            parser.parse(text, start, length, into, row);
+            try {
+                parser.parse(text, start, length, into, row);
+            } catch (ValueException refusal) {
+                respelling.retry(refusal, text, start, length, into, row);
+            }
         }
     }
 
@@ -88,7 +102,11 @@ public record CellReader(
                     "is empty, which " + type.name() + " does not allow",
                     "Fill it in, or make the type a union with null.");
         } else {
-            parser.parse(text, start, end - start, into, row);
+            try {
+                parser.parse(text, start, end - start, into, row);
+            } catch (ValueException refusal) {
+                respelling.retry(refusal, text, start, end - start, into, row);
+            }
         }
     }
 

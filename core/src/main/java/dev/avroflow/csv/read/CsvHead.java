@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the start of a file says about the rest.
  *
  * @param names the header's, or as many empty ones as the first record has fields; none for an empty file
+ * @param allQuoted whether every cell has quotes, which then say nothing about it
  * @param place the file and the header's line, for messages
  * @param doubt why the first line seems not to be the header, or null
  */
@@ -30,6 +33,7 @@ public record CsvHead(
         CsvSyntax syntax,
         Notation notation,
         List<String> names,
+        boolean allQuoted,
         String place,
         @Nullable String doubt) {
     /** Excel names the delimiter so. */
@@ -37,8 +41,14 @@ public record CsvHead(
 
     private static final int SEPARATOR_LINE_LENGTH = 8;
 
-    /** Reads up to the first record. */
-    public static CsvHead read(Chunks chunks, CsvOptions options) throws IOException {
+    /**
+     * Reads up to the first record.
+     *
+     * @param numeric gives, for a header, the columns that a schema wants numbers from; null without a schema
+     */
+    public static CsvHead read(
+            Chunks chunks, CsvOptions options, @Nullable Function<List<String>, IntPredicate> numeric)
+            throws IOException {
         chunks.skipLines(options.skipLines());
         Bytes head = chunks.ahead();
         Matcher declared = SEPARATOR_LINE.matcher(
@@ -54,7 +64,11 @@ public record CsvHead(
         }
         Preview best = best(previews, chunks);
         String doubt = options.header() && options.skipLines() < 0 ? doubt(best, previews, chunks.lines()) : null;
-        return header(chunks, options, best.syntax(), doubt);
+        return header(chunks, options, best.syntax(), doubt, numeric);
+    }
+
+    public Nulls nulls() {
+        return Nulls.of(options.nulls(), allQuoted);
     }
 
     /** The work to do on the chunks that follow. */
@@ -102,7 +116,12 @@ public record CsvHead(
         return null;
     }
 
-    private static CsvHead header(Chunks chunks, CsvOptions options, CsvSyntax syntax, @Nullable String doubt)
+    private static CsvHead header(
+            Chunks chunks,
+            CsvOptions options,
+            CsvSyntax syntax,
+            @Nullable String doubt,
+            @Nullable Function<List<String>, IntPredicate> numeric)
             throws IOException {
         Notation notation = options.text().notation().withDecimalMark(options.decimalMark());
         for (Chunk chunk = chunks.next(syntax); chunk != null; chunk = chunks.next(syntax)) {
@@ -119,18 +138,21 @@ public record CsvHead(
                 Chunk rest = chunk.from(options.header() ? csv.position() : 0);
                 chunks.giveBack(rest);
                 List<String> names = names(csv, chunk, options.header());
-                boolean eitherCustom =
-                        options.decimalMark() == 0 && syntax.delimiter() == ';' && names.size() > 1 && doubt == null;
+                boolean eitherCustom = syntax.delimiter() == ';' && names.size() > 1;
                 return new CsvHead(
                         options,
                         syntax,
-                        eitherCustom ? notation.withDecimalMark(DecimalMarks.of(rest, syntax)) : notation,
+                        options.decimalMark() == 0 && doubt == null
+                                ? notation.withDecimalMark(DecimalMarks.of(
+                                        rest, syntax, numeric == null ? null : numeric.apply(names), eitherCustom))
+                                : notation,
                         names,
+                        options.header() && csv.isQuoted(0) && Nulls.quotesAll(rest, syntax),
                         chunk.place(csv.recordStart()),
                         doubt);
             }
         }
-        return new CsvHead(options, syntax, notation, List.of(), chunks.name(), null);
+        return new CsvHead(options, syntax, notation, List.of(), false, chunks.name(), null);
     }
 
     private static List<String> names(CsvCursor csv, Chunk chunk, boolean isHeader) {

@@ -8,6 +8,7 @@ import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.text.Chunk;
 import dev.avroflow.text.Chunks;
+import dev.avroflow.value.Respelling;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import org.apache.avro.Schema;
 /** Infers a nullable field for each column. The columns of several files are matched by name. */
 public final class CsvInference implements Inference<CsvInference.Columns> {
     private final CsvOptions options;
-    private final Nulls nulls;
 
     /** A column's name, and how many before it in its header have the same. */
     private record Key(String name, int repeat) implements Serializable {}
@@ -38,7 +38,6 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
 
     public CsvInference(CsvOptions options) {
         this.options = options;
-        nulls = Nulls.of(options.nulls());
     }
 
     @Override
@@ -48,19 +47,20 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
 
     @Override
     public Chunks.Opened<Function<Chunk, Columns>> survey(Chunks chunks) throws IOException {
-        CsvHead head = CsvHead.read(chunks, options);
+        CsvHead head = CsvHead.read(chunks, options, null);
         if (head.doubt() != null) {
             throw head.fault(head.doubt());
         }
         List<Key> keys = keys(head);
         Spelling spelling = new Spelling(head.notation());
+        Nulls nulls = head.nulls();
         return head.opened(chunks, chunk -> {
             Columns seen = empty();
             ScalarShape[] shapes = keys.stream().map(seen::of).toArray(ScalarShape[]::new);
-            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length, options.header());
+            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length, options);
             while (records.next()) {
                 if (records.check() == null) {
-                    observe(records.cursor(), shapes, spelling);
+                    observe(records.cursor(), shapes, spelling, nulls);
                     seen.records++;
                 }
             }
@@ -95,13 +95,14 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                         shapes.stream()
                                 .map(shape -> Schemas.nullable(shape.schema()))
                                 .toList()));
-        return new Plan(schema, CsvRecords.opener(options, head -> {
+        return new Plan(schema, CsvRecords.opener(options, null, head -> {
             Map<Key, Integer> places = new HashMap<>();
             keys(head).forEach(key -> places.put(key, places.size()));
             if (!seen.shapes.keySet().containsAll(places.keySet())) {
                 throw new WrongGuess(head.place());
             }
             Spelling spelling = new Spelling(head.notation());
+            Nulls nulls = head.nulls();
             List<RowReaders.Field> fields = new ArrayList<>();
             for (Schema.Field field : schema.getFields()) {
                 Integer place = places.remove(columns.get(field.pos()));
@@ -114,14 +115,14 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                                                 place,
                                                 field.schema(),
                                                 shapes.get(field.pos()).parser(spelling),
+                                                Respelling.NONE,
                                                 nulls)));
             }
             int[] unnamed = places.values().stream()
                     .mapToInt(Integer::intValue)
                     .sorted()
                     .toArray();
-            return CsvRecords.parser(
-                    head.syntax(), head.names().size(), options.header(), RowReaders.of(fields, unnamed));
+            return CsvRecords.parser(head.syntax(), head.names().size(), options, RowReaders.of(fields, unnamed));
         }));
     }
 
@@ -137,7 +138,7 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
         return keys;
     }
 
-    private void observe(CsvCursor csv, ScalarShape[] shapes, Spelling spelling) {
+    private static void observe(CsvCursor csv, ScalarShape[] shapes, Spelling spelling, Nulls nulls) {
         for (int field = 0; field < shapes.length; field++) {
             byte[] text = csv.array(field);
             int end = csv.start(field) + csv.length(field);

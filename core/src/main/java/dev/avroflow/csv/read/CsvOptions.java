@@ -12,6 +12,7 @@ import java.util.List;
  * @param delimiters those that the file may have, the usual one first
  * @param skipLines how many lines come before the header, or -1 if that was not said
  * @param nulls what a bare cell holds for null, besides nothing
+ * @param refusesSideRows whether to look out for {@link SideRows} where types are inferred
  */
 public record CsvOptions(
         TextOptions text,
@@ -20,15 +21,18 @@ public record CsvOptions(
         boolean header,
         long skipLines,
         List<String> nulls,
-        char decimalMark) {
+        char decimalMark,
+        boolean refusesSideRows) {
     public static final Option SKIP_LINES = Option.value(
             "skip-lines", "N", "How many lines, such as a title, come before a CSV or xlsx source's header.");
-    public static final Option NULL =
-            Option.values("null", "TEXT", "What a CSV source writes for null besides nothing, such as NA or \\N.");
+    public static final Option NULL = Option.values(
+            "null", "TEXT", "What a CSV or xlsx source writes for null besides nothing, such as NA or \\N.");
     public static final Option DECIMAL_MARK = Option.value(
-            "decimal-mark", "MARK", "point (1,234.5) or comma (1.234,5): how a CSV source writes numbers.");
+            "decimal-mark", "MARK", "point (1,234.5) or comma (1.234,5): how a CSV or xlsx source writes numbers.");
     public static final Option NO_QUOTES = Option.flag("no-quotes", "Quotes in a CSV source are ordinary characters.");
-    public static final List<Option> OPTIONS = List.of(SKIP_LINES, NULL, DECIMAL_MARK, NO_QUOTES);
+    public static final Option ALL_ROWS =
+            Option.flag("all-rows", "Rows of a CSV or xlsx source that look like totals or units are records.");
+    public static final List<Option> OPTIONS = List.of(SKIP_LINES, NULL, DECIMAL_MARK, NO_QUOTES, ALL_ROWS);
 
     private enum Mark {
         POINT,
@@ -47,7 +51,8 @@ public record CsvOptions(
                 options.find(NULL)
                         .map(given -> given.items().stream().map(Setting::text).toList())
                         .orElse(List.of()),
-                options.find(DECIMAL_MARK).map(CsvOptions::mark).orElse((char) 0));
+                options.find(DECIMAL_MARK).map(CsvOptions::mark).orElse((char) 0),
+                header && !options.flag(ALL_ROWS));
     }
 
     private static char mark(Setting setting) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,15 @@ public final class CsvRecords {
     private final Chunk chunk;
     private final int columns;
     private final CsvCursor csv;
+    private final CsvSyntax syntax;
     private final boolean isSheet;
+    private final boolean refusesSideRows;
     private final boolean isUtf8;
 
-    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns, boolean isSheet) {
-        this.isSheet = isSheet;
+    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns, @Nullable CsvOptions inferring) {
+        this.isSheet = inferring != null && inferring.header();
+        this.refusesSideRows = inferring != null && inferring.refusesSideRows();
+        this.syntax = syntax;
         this.chunk = chunk;
         this.columns = columns;
         csv = new CsvCursor(chunk.bytes(), chunk.start(), chunk.end(), syntax);
@@ -33,12 +38,12 @@ public final class CsvRecords {
     /**
      * Reads each record that has so many columns into a row.
      *
-     * @param isSheet whether to look out for a spreadsheet's empty rows and totals, which no schema is there to refuse
+     * @param inferring the options if types are inferred, so that no schema refuses a spreadsheet's other rows
      */
     public static ChunkRows.Parser parser(
-            CsvSyntax syntax, int columns, boolean isSheet, ValueAction<CsvCursor> reader) {
+            CsvSyntax syntax, int columns, @Nullable CsvOptions inferring, ValueAction<CsvCursor> reader) {
         return (chunk, rows) -> {
-            CsvRecords records = new CsvRecords(chunk, syntax, columns, isSheet);
+            CsvRecords records = new CsvRecords(chunk, syntax, columns, inferring);
             while (records.next()) {
                 records.read(reader, rows);
             }
@@ -47,11 +52,13 @@ public final class CsvRecords {
 
     /** Opens files for reading. Those that start alike share a parser, which is then compiled only once. */
     public static Chunks.Opener<ChunkRows.Parser> opener(
-            CsvOptions options, Function<CsvHead, ChunkRows.Parser> planner) {
+            CsvOptions options,
+            @Nullable Function<List<String>, IntPredicate> numeric,
+            Function<CsvHead, ChunkRows.Parser> planner) {
         Map<List<Object>, ChunkRows.Parser> planned = new ConcurrentHashMap<>();
         return chunks -> {
-            CsvHead head = CsvHead.read(chunks, options);
-            List<Object> key = List.of(head.syntax(), head.notation(), head.names());
+            CsvHead head = CsvHead.read(chunks, options, numeric);
+            List<Object> key = List.of(head.syntax(), head.notation(), head.names(), head.allQuoted());
             return head.opened(chunks, planned.computeIfAbsent(key, absent -> planner.apply(head)));
         };
     }
@@ -83,7 +90,10 @@ public final class CsvRecords {
     ValueException check() {
         ValueException fault = isUtf8 ? null : chunk.checkUtf8(csv.recordStart(), csv.recordEnd());
         fault = fault != null ? fault : csv.check(columns);
-        return fault == null && isSheet && chunk.last() ? TotalRow.check(csv, chunk) : fault;
+        // Only the chunk that holds the header has its records start later than its bytes.
+        return fault == null && refusesSideRows
+                ? SideRowCheck.of(csv, chunk, syntax, csv.recordStart() == chunk.start() && chunk.start() > 0)
+                : fault;
     }
 
     /** Spreadsheets save an empty row as delimiters alone. */

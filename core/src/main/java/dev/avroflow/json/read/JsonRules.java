@@ -8,6 +8,7 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Notation;
 import dev.avroflow.value.NumberParsers;
+import dev.avroflow.value.Respelling;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
 import java.util.function.Function;
@@ -17,9 +18,18 @@ import org.apache.avro.Schema;
  * How JSON is to be understood.
  *
  * @param scalars gives the parser for a scalar's text in plain JSON
+ * @param respellings gives the second try at such text
  * @param depth how deep a record may lie within records of its own type
  */
-record JsonRules(Dialect dialect, Function<ValueType, ScalarParser> scalars, int depth) {
+record JsonRules(
+        Dialect dialect,
+        Function<ValueType, ScalarParser> scalars,
+        Function<ValueType, Respelling> respellings,
+        int depth) {
+    JsonRules(Dialect dialect, Function<ValueType, ScalarParser> scalars, int depth) {
+        this(dialect, scalars, type -> Respelling.NONE, depth);
+    }
+
     enum Dialect {
         /** Avro's encoding. */
         TAGGED,
@@ -30,7 +40,8 @@ record JsonRules(Dialect dialect, Function<ValueType, ScalarParser> scalars, int
     }
 
     static JsonRules plain(Notation notation, int depth) {
-        return new JsonRules(Dialect.PLAIN, type -> ScalarParsers.of(type, notation), depth);
+        return new JsonRules(
+                Dialect.PLAIN, type -> ScalarParsers.of(type, notation), type -> Respelling.of(type, notation), depth);
     }
 
     static JsonRules tagged(int depth) {

@@ -2,14 +2,21 @@ package dev.avroflow.json.read;
 
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.batch.Vector;
+import dev.avroflow.error.ValueException;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.value.Respelling;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.value.ScalarParsers;
 
 /** Reads a string, number or boolean into a type that is not nested. */
 record ScalarReader(
-        ValueType type, JsonRules.Dialect dialect, Token natural, ScalarParser parser, ScalarParser verbatim)
+        ValueType type,
+        JsonRules.Dialect dialect,
+        Token natural,
+        ScalarParser parser,
+        ScalarParser verbatim,
+        Respelling respelling)
         implements ValueAction<JsonCursor> {
     static ScalarReader of(ValueType type, JsonRules rules) {
         ScalarParser parser = rules.scalars().apply(type);
@@ -18,7 +25,8 @@ record ScalarReader(
                 rules.dialect(),
                 Token.of(type, rules.isTagged()),
                 parser,
-                rules.dialect() == JsonRules.Dialect.PLAIN ? ScalarParsers.verbatim(type) : parser);
+                rules.dialect() == JsonRules.Dialect.PLAIN ? ScalarParsers.verbatim(type) : parser,
+                rules.respellings().apply(type));
     }
 
     @Override
@@ -40,7 +48,11 @@ record ScalarReader(
         if (json.verbatim) {
             verbatim.parse(json.token, json.tokenStart, json.tokenLength, into, row);
         } else {
-            parser.parse(json.token, json.tokenStart, json.tokenLength, into, row);
+            try {
+                parser.parse(json.token, json.tokenStart, json.tokenLength, into, row);
+            } catch (ValueException refusal) {
+                respelling.retry(refusal, json.token, json.tokenStart, json.tokenLength, into, row);
+            }
         }
     }
 

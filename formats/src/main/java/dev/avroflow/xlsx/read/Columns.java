@@ -1,10 +1,13 @@
 package dev.avroflow.xlsx.read;
 
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.csv.read.CsvOptions;
 import dev.avroflow.infer.ScalarShape;
 import dev.avroflow.infer.Spelling;
+import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
+import dev.avroflow.schema.ValueType;
 import dev.avroflow.value.Notation;
 import dev.avroflow.xlsx.sheet.Grid;
 import java.util.ArrayList;
@@ -16,7 +19,6 @@ import org.apache.avro.Schema;
 
 /** Infers a nullable field for each column of some tables, from all their rows. Columns are matched by name. */
 final class Columns {
-    private static final Spelling SPELLING = new Spelling(Notation.STANDARD.withZone(null));
 
     /** A column's name, and how many before it have the same. */
     private record Key(String name, int repeat) {}
@@ -28,22 +30,27 @@ final class Columns {
 
     private final Map<Key, Seen> seen = new LinkedHashMap<>();
     private final boolean hasHeader;
+    private final Notation notation;
 
-    Columns(boolean hasHeader) {
-        this.hasHeader = hasHeader;
+    Columns(CsvOptions options) {
+        hasHeader = options.header();
+        notation = options.text().notation().withDecimalMark(options.decimalMark());
     }
 
     void survey(Table table) {
         List<Key> keys = keys(table);
         Seen[] columns = new Seen[Grid.MOST_COLUMNS];
-        for (SheetRow row = table.next(); row != null; row = table.next()) {
+        Spelling spelling = new Spelling(notation);
+        for (SheetRow row = table.next(true); row != null; row = table.next(true)) {
             for (SheetRow.Cell cell : row.cells()) {
-                if (cell.fault() == null && !cell.text().isBlank()) {
+                if (row.refusal() == null
+                        && cell.fault() == null
+                        && !cell.text().isBlank()) {
                     if (columns[cell.column()] == null) {
                         columns[cell.column()] = new Seen();
                     }
                     Bytes text = new Bytes(cell.text().length()).put(cell.text());
-                    columns[cell.column()].shape.observe(text.array(), 0, text.length(), SPELLING);
+                    columns[cell.column()].shape.observe(text.array(), 0, text.length(), spelling);
                     columns[cell.column()].typed |= !cell.isText();
                 }
             }
@@ -62,11 +69,15 @@ final class Columns {
         }
     }
 
-    /** A column of nothing but text cells is text, whatever they look like. */
+    /** A column of nothing but text cells is text, unless an option says how they spell values. */
     Schema schema() {
         List<Schema> types = seen.values().stream()
-                .map(column ->
-                        Schemas.nullable(column.typed ? column.shape.schema() : Schema.create(Schema.Type.STRING)))
+                .map(column -> Schemas.nullable(
+                        column.typed
+                                        || isSpelled(ValueType.of(column.shape.schema())
+                                                .kind())
+                                ? column.shape.schema()
+                                : Schema.create(Schema.Type.STRING)))
                 .toList();
         return Schemas.record(
                 "Row", Names.fields(seen.keySet().stream().map(Key::name).toList(), types));
@@ -79,6 +90,10 @@ final class Columns {
         return keys(table).stream()
                 .mapToInt(key -> positions.getOrDefault(key, -1))
                 .toArray();
+    }
+
+    private boolean isSpelled(Kind kind) {
+        return kind.isNumber() ? notation.decimalMark() != 0 : kind.isTemporal() && notation.pattern(kind) != null;
     }
 
     private List<Key> keys(Table table) {

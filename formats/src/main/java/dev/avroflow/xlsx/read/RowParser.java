@@ -44,6 +44,10 @@ record RowParser(String file, Schema schema, VectorFactory vectors, int[] positi
         Map<Integer, ValueException> refused = new HashMap<>();
         for (int i = 0; i < rows.size(); i++) {
             try {
+                ValueException noRecord = rows.get(i).refusal();
+                if (noRecord != null) {
+                    throw noRecord;
+                }
                 rows.get(i).cells().forEach(this::check);
                 line.parse(toLine(rows.get(i)), columns, i);
             } catch (ValueException why) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,16 @@ final class SheetCursor implements Closeable {
     private final Workbook book;
     private final String name;
     private final XmlPart xml;
+    private final MergeListener merges;
     private int number;
 
-    SheetCursor(Workbook book, String name, XmlPart xml) {
+    /** Hears of cells that are merged over several rows, after the last row. */
+    interface MergeListener {
+        void merged(MergedCells.Range range) throws IOException;
+    }
+
+    SheetCursor(Workbook book, String name, XmlPart xml, MergeListener merges) {
+        this.merges = merges;
         this.book = book;
         this.name = name;
         this.xml = xml;
@@ -41,20 +49,39 @@ final class SheetCursor implements Closeable {
     /** The next row, or null after the last. */
     @Nullable
     SheetRow next() throws IOException {
-        while (xml.next("row")) {
-            if (xml.depth() == 3) {
-                SheetRow row = row();
-                if (book.isOurs() || row.filled() > 0) {
-                    return row;
-                }
+        while (toRow()) {
+            SheetRow row = row();
+            if (book.isOurs() || row.filled() > 0) {
+                return row;
             }
         }
         return null;
     }
 
+    /** Passes on to the end, for the listener. */
+    void skipRows() throws IOException {
+        while (toRow()) {
+            // Their cells are of no interest.
+        }
+    }
+
     @Override
     public void close() throws IOException {
         xml.close();
+    }
+
+    private boolean toRow() throws IOException {
+        while (xml.nextWithin(0)) {
+            if (xml.is("row") && xml.depth() == 3) {
+                return true;
+            }
+            Optional<MergedCells.Range> range =
+                    xml.is("mergeCell") ? MergedCells.Range.of(xml.attribute("ref")) : Optional.empty();
+            if (range.isPresent()) {
+                merges.merged(range.get());
+            }
+        }
+        return false;
     }
 
     private SheetRow row() throws IOException {
@@ -84,7 +111,7 @@ final class SheetCursor implements Closeable {
                 }
             }
         }
-        return new SheetRow(number, cells, size);
+        return new SheetRow(number, cells, size, null);
     }
 
     private SheetRow.@Nullable Cell cell(int column) throws IOException {

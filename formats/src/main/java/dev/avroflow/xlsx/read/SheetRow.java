@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number as the sheet shows it
  * @param size about the bytes that it takes
+ * @param refusal why it is no record, or null
  */
-record SheetRow(int number, List<Cell> cells, long size) {
+record SheetRow(
+        int number, List<Cell> cells, long size, @Nullable ValueException refusal) {
     /**
      * A cell's value as CSV would spell it.
      *
@@ -20,7 +22,27 @@ record SheetRow(int number, List<Cell> cells, long size) {
             int column,
             String text,
             boolean isText,
-            @Nullable ValueException fault) {}
+            @Nullable ValueException fault) {
+        Cell withDecimalComma() {
+            return isText || !text.matches("[-+\\d.eE]+")
+                    ? this
+                    : new Cell(column, text.replace('.', ','), false, fault);
+        }
+    }
+
+    SheetRow with(List<Cell> others) {
+        return new SheetRow(
+                number,
+                others,
+                Math.max(
+                        size,
+                        others.stream().mapToLong(cell -> cell.text().length()).sum()),
+                refusal);
+    }
+
+    SheetRow refused(ValueException why) {
+        return new SheetRow(number, cells, size, why);
+    }
 
     /** The number of cells that show something. */
     long filled() {

@@ -2,16 +2,17 @@ package dev.avroflow.xlsx.read;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.VectorFactory;
-import dev.avroflow.config.Options;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.csv.CsvFormat;
 import dev.avroflow.csv.FlatLayout;
+import dev.avroflow.csv.read.CsvOptions;
 import dev.avroflow.schema.Projection;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.text.TextOptions;
 import dev.avroflow.value.ScalarParser;
 import dev.avroflow.xlsx.sheet.Grid;
 import java.io.IOException;
@@ -29,12 +30,18 @@ import org.jspecify.annotations.Nullable;
 public final class SheetSource implements Source {
     private final List<Table.Copy> files = new ArrayList<>();
     private final Table.Settings settings;
+    private final CsvOptions options;
     private final @Nullable Columns inferred;
     private final Schema schema;
 
     public SheetSource(List<InputFile> inputs, Table.Settings settings, Optional<Schema> given, Context context)
             throws IOException {
         this.settings = settings;
+        this.options = CsvOptions.of(
+                settings.cells(),
+                given.isPresent() ? TextOptions.of(settings.cells()) : TextOptions.forInference(settings.cells()),
+                ",",
+                !settings.cells().flag(CsvFormat.NO_HEADER));
         Path folder = Files.createTempDirectory(context.scratchFolder(), "xlsx");
         for (InputFile input : inputs) {
             Path copy = folder.resolve(files.size() + ".xlsx");
@@ -61,7 +68,7 @@ public final class SheetSource implements Source {
     @Override
     public Splits read(Projection needed) {
         return Splits.concat(files, file -> {
-            Table table = Table.open(file, settings);
+            Table table = Table.open(file, settings, options);
             try {
                 return splits(table, parser(table));
             } catch (RuntimeException e) {
@@ -72,9 +79,9 @@ public final class SheetSource implements Source {
     }
 
     private Columns survey() throws IOException {
-        Columns columns = new Columns(settings.header());
+        Columns columns = new Columns(options);
         for (Table.Copy file : files) {
-            try (Table table = Table.open(file, settings)) {
+            try (Table table = Table.open(file, settings, options)) {
                 columns.survey(table);
             }
         }
@@ -91,12 +98,12 @@ public final class SheetSource implements Source {
                 : IntStream.range(0, Grid.MOST_COLUMNS)
                         .map(column -> column < width ? column : -1)
                         .toArray();
-        ScalarParser line =
-                new CsvFormat().lineParser(schema, Options.NONE, byName ? table.header() : List.of(), table.place());
+        ScalarParser line = new CsvFormat()
+                .lineParser(schema, settings.cells(), byName ? table.header() : List.of(), table.place());
         return new RowParser(table.file(), schema, VectorFactory.of(schema), positions, width, line);
     }
 
-    private static Splits splits(Table table, RowParser parser) {
+    private Splits splits(Table table, RowParser parser) {
         int mostRows = Batch.targetRows(parser.vectors());
         return new Splits() {
             @Override
@@ -104,7 +111,9 @@ public final class SheetSource implements Source {
                 List<SheetRow> rows = new ArrayList<>();
                 long size = 0;
                 SheetRow row;
-                while (size < 2 * Batch.TARGET_BYTES && rows.size() < mostRows && (row = table.next()) != null) {
+                while (size < 2 * Batch.TARGET_BYTES
+                        && rows.size() < mostRows
+                        && (row = table.next(inferred != null)) != null) {
                     rows.add(row);
                     size += row.size();
                 }

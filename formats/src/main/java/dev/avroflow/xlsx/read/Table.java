@@ -1,70 +1,90 @@
 package dev.avroflow.xlsx.read;
 
+import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
-import dev.avroflow.error.AvroflowException;
+import dev.avroflow.csv.read.CsvOptions;
+import dev.avroflow.csv.read.SideRows;
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.ValueException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The header and the records on one sheet of a file. */
 public final class Table implements Closeable {
-    private static final int PREVIEWED_ROWS = 20;
+    private static final int PREVIEWED_ROWS = SideRows.ROWS_COMPARED;
 
     /**
-     * Where the table is.
+     * Where the table is, and how it is to be read.
      *
-     * @param skippedRows how many rows come before it, or -1 if that was not said
+     * @param cells those of CSV's options that a sheet has too
      * @param largestStrings the most bytes of shared strings to hold
      */
-    public record Settings(Optional<Setting> sheet, boolean header, long skippedRows, int largestStrings) {}
+    public record Settings(
+            Optional<Setting> sheet, Options cells, Optional<MergedCells.Reading> merged, int largestStrings) {}
 
     /** A workbook's name for messages, and its local copy: a zip file is read from its end. */
     record Copy(String name, Path path) {}
 
     private final Workbook book;
-    private final SheetCursor cursor;
     private final String file;
+    private final Settings settings;
+    private final CsvOptions options;
+    private final SheetCursor cursor;
+    private final MergedCells merged = new MergedCells();
     private final Deque<SheetRow> previewed = new ArrayDeque<>();
     private final List<String> header = new ArrayList<>();
+    private final BitSet rowsSeen = new BitSet();
+    private MergedCells.@Nullable Range doubtful;
     private int headerRow;
+    private boolean begun;
 
-    private Table(Workbook book, String file, Settings settings) throws IOException {
+    private Table(Workbook book, String file, Settings settings, CsvOptions options) throws IOException {
         this.book = book;
         this.file = file;
-        this.cursor = book.sheet(settings.sheet());
-        for (SheetRow row = cursor.next();
-                row != null;
-                row = previewed.size() < PREVIEWED_ROWS ? cursor.next() : null) {
-            if (row.number() > settings.skippedRows()) {
-                previewed.add(row);
+        this.settings = settings;
+        this.options = options;
+        if (settings.merged().equals(Optional.of(MergedCells.Reading.REPEAT))) {
+            // A sheet lists its merged cells after its rows.
+            try (SheetCursor first = book.sheet(settings.sheet(), merged::add)) {
+                first.skipRows();
             }
         }
-        if (settings.header() && !previewed.isEmpty()) {
-            takeHeader(settings.skippedRows() < 0);
+        this.cursor = book.sheet(settings.sheet(), this::noteMerged);
+        preview(PREVIEWED_ROWS);
+        if (settings.sheet().isEmpty()) {
+            requireNoBetterSheet();
+        }
+        if (options.header() && !previewed.isEmpty()) {
+            takeHeader(options.skipLines() < 0);
         }
     }
 
-    static Table open(Copy file, Settings settings) throws IOException {
+    static Table open(Copy file, Settings settings, CsvOptions options) throws IOException {
         Workbook book = null;
+        Table table = null;
         try {
             book = Workbook.open(file.path(), file.name(), settings.largestStrings());
-            return new Table(book, file.name(), settings);
-        } catch (IOException | RuntimeException e) {
-            if (book != null) {
+            table = new Table(book, file.name(), settings, options);
+            return table;
+        } catch (IOException e) {
+            throw damaged(file.name(), e);
+        } finally {
+            if (book != null && table == null) {
                 book.close();
             }
-            if (e instanceof AvroflowException known) {
-                throw known;
-            }
-            throw damaged(file.name(), e);
         }
     }
 
@@ -82,20 +102,108 @@ public final class Table implements Closeable {
         return header;
     }
 
-    /** The next record, or null after the last. */
+    /** The next record, or null after the last. If types are inferred, a row of totals or units has a refusal. */
     @Nullable
-    SheetRow next() {
+    SheetRow next(boolean inferred) {
         try {
-            return previewed.isEmpty() ? cursor.next() : previewed.remove();
+            preview(2);
         } catch (IOException e) {
             throw damaged(file, e);
         }
+        SheetRow stored = previewed.poll();
+        if (stored == null) {
+            requireNoDoubtfulMerge();
+            return null;
+        }
+        SheetRow row = respelled(merged.repeatInto(stored));
+        ValueException side = inferred && options.refusesSideRows() && !book.isOurs() ? sideRow(row) : null;
+        begun = true;
+        return side == null ? row : row.refused(side);
     }
 
     @Override
     public void close() throws IOException {
         try (book) {
             cursor.close();
+        }
+    }
+
+    private void preview(int count) throws IOException {
+        SheetRow row;
+        while (previewed.size() < count && (row = cursor.next()) != null) {
+            if (row.number() > options.skipLines()) {
+                previewed.add(row);
+                rowsSeen.set(row.number());
+            }
+        }
+    }
+
+    /** The row without the words for null, and with the decimal mark of its text in its numbers too. */
+    private SheetRow respelled(SheetRow row) {
+        if (options.nulls().isEmpty() && options.decimalMark() != ',') {
+            return row;
+        }
+        return row.with(row.cells().stream()
+                .filter(cell -> !options.nulls().contains(cell.text()))
+                .map(cell -> options.decimalMark() == ',' ? cell.withDecimalComma() : cell)
+                .toList());
+    }
+
+    private @Nullable ValueException sideRow(SheetRow row) {
+        if (!begun) {
+            return SideRows.hasNoNumber(texts(row))
+                    ? SideRows.units(
+                            texts(row), previewed.stream().map(this::texts).toList())
+                    : null;
+        }
+        return row.cells().stream().limit(2).anyMatch(cell -> cell.isText() && SideRows.isLabel(cell.text()))
+                ? SideRows.totals(texts(row), previewed.isEmpty())
+                : null;
+    }
+
+    /** The text in each column that has a name. */
+    private List<String> texts(SheetRow row) {
+        Map<Integer, String> texts =
+                row.cells().stream().collect(Collectors.toMap(SheetRow.Cell::column, SheetRow.Cell::text));
+        return IntStream.range(0, header.size())
+                .filter(column -> !header.get(column).isEmpty())
+                .mapToObj(column -> texts.getOrDefault(column, ""))
+                .toList();
+    }
+
+    private void noteMerged(MergedCells.Range range) {
+        int covered = rowsSeen.nextSetBit(range.firstRow() + 1);
+        if (doubtful == null
+                && settings.merged().isEmpty()
+                && rowsSeen.get(range.firstRow())
+                && covered >= 0
+                && covered <= range.lastRow()) {
+            doubtful = range;
+        }
+    }
+
+    private void requireNoDoubtfulMerge() {
+        if (doubtful != null) {
+            throw new DataException(file + ", sheet " + cursor.name() + ": the cells " + doubtful.name()
+                    + " are merged over several records. Give --merged-cells repeat to give each of them the value,"
+                    + " or --merged-cells first to leave the others empty.");
+        }
+    }
+
+    /** A first sheet may be a cover with a few notes, or empty. */
+    private void requireNoBetterSheet() throws IOException {
+        long widest = previewed.stream().mapToLong(SheetRow::filled).max().orElse(0);
+        for (String name : widest > 1 ? List.<String>of() : book.laterVisibleSheets()) {
+            try (SheetCursor other = book.sheet(Optional.of(Setting.of(name, "sheet")), range -> {})) {
+                SheetRow row;
+                for (int i = 0; i < PREVIEWED_ROWS && (row = other.next()) != null; i++) {
+                    if (row.filled() > widest) {
+                        throw new DataException(file + ": its first sheet, " + cursor.name()
+                                + ", seems to hold no table, but the sheet " + name
+                                + " does. Say which to read with --sheet.");
+                    }
+                }
+            }
         }
     }
 
@@ -119,9 +227,10 @@ public final class Table implements Closeable {
         }
     }
 
-    private static DataException damaged(String file, Exception cause) {
+    private static DataException damaged(String file, IOException cause) {
         return new DataException(
-                file + " is not a sound xlsx workbook: " + cause.getMessage()
+                file + " is not a sound xlsx workbook: "
+                        + Objects.requireNonNullElse(cause.getMessage(), "it is cut short")
                         + ". Save it as .xlsx without a password, or get a sound copy.",
                 cause);
     }

@@ -80,11 +80,16 @@ final class Workbook implements Closeable {
     }
 
     /** Opens the sheet with that name, or else that number; by default the first that is not hidden. */
-    SheetCursor sheet(Optional<Setting> wanted) throws IOException {
+    SheetCursor sheet(Optional<Setting> wanted, SheetCursor.MergeListener merges) throws IOException {
         Sheet sheet = wanted.map(this::find)
                 .orElseGet(
                         () -> sheets.stream().filter(Sheet::visible).findFirst().orElse(sheets.get(0)));
-        return new SheetCursor(this, sheet.name(), new XmlPart(zip, sheet.path(), Grid.LARGEST_PART));
+        return new SheetCursor(this, sheet.name(), new XmlPart(zip, sheet.path(), Grid.LARGEST_PART), merges);
+    }
+
+    /** The names of the visible sheets after the first. */
+    List<String> laterVisibleSheets() {
+        return sheets.stream().filter(Sheet::visible).skip(1).map(Sheet::name).toList();
     }
 
     @Override

@@ -1,0 +1,95 @@
+package dev.avroflow.csv.read;
+
+import dev.avroflow.error.ValueException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recognises the rows of a spreadsheet's table that are no records: totals, which would count everything twice, and
+ * units, which would turn every column of numbers into text.
+ */
+public final class SideRows {
+    /** How many rows below the first tell which columns hold numbers. */
+    public static final int ROWS_COMPARED = 20;
+
+    private static final int LONGEST_LABEL = 100;
+    private static final String REMEDY =
+            "Remove the row, set it aside with --rejects, or give --all-rows to read it as a record.";
+    private static final String SUBTOTAL = "(?:sub[- ]?totaa?le?s?|sous-total|zwischensumme|grand totals?)(?:[ :].*)?";
+    private static final String TOTAL = "(?:totals?|sum|(?:gesamt)?summe|gesamt|totaal|totale)\\s*:?";
+    private static final Pattern ANY_TOTAL =
+            Pattern.compile("(?i)" + SUBTOTAL + "|" + TOTAL + "|total(?: for |: ).+|.+ (?:sub)?total");
+    private static final Pattern CERTAIN_TOTAL = Pattern.compile("(?i)" + SUBTOTAL);
+    private static final Pattern PLAIN_TOTAL = Pattern.compile("(?i)" + TOTAL);
+    private static final Pattern AMOUNT = Pattern.compile("[^\\p{L}\\d]*\\d\\P{L}*");
+    private static final Pattern NUMBER = Pattern.compile("[-+]?\\.?\\d[\\d.,]*+(?:[eE][-+]?\\d+)?");
+    private static final Pattern BRACKETED = Pattern.compile("[(\\[].*[)\\]]");
+    private static final Pattern UNIT =
+            Pattern.compile("(?i)(?!(?:#?n/?a|null|none|nan|-?inf(?:inity)?|\\\\N)$)[^\\d<>#].{0,19}|1/.{1,18}");
+
+    private SideRows() {}
+
+    /** Whether a cell is worth {@link #totals}. */
+    public static boolean isLabel(String cell) {
+        return cell.length() <= LONGEST_LABEL && ANY_TOTAL.matcher(cell.strip()).matches();
+    }
+
+    /** The refusal for a row that has a label such as Total and otherwise only numbers, or null. */
+    public static @Nullable ValueException totals(List<String> row, boolean isLast) {
+        List<String> cells =
+                row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
+        // The group's name may come first.
+        int at = cells.size() > 1 && CERTAIN_TOTAL.matcher(cells.get(1)).matches() ? 1 : 0;
+        if (cells.size() < at + 2
+                || !isLabel(cells.get(at))
+                || !cells.stream().skip(at + 1L).allMatch(AMOUNT.asMatchPredicate())) {
+            return null;
+        }
+        String label = cells.get(at);
+        boolean hasGaps = cells.size() < row.size();
+        // A word in lower case is more likely a program's key than a person's label, and Total may be a firm.
+        boolean totals = Character.isUpperCase(label.charAt(0))
+                ? hasGaps
+                        || CERTAIN_TOTAL.matcher(label).matches()
+                        || (isLast && PLAIN_TOTAL.matcher(label).matches())
+                : hasGaps && isLast;
+        return totals ? new ValueException(label, "seems to label a row of totals, not a record", REMEDY) : null;
+    }
+
+    /** Whether a first row is worth {@link #units}. */
+    public static boolean hasNoNumber(List<String> row) {
+        return row.size() > 1 && row.stream().map(String::strip).noneMatch(NUMBER.asMatchPredicate());
+    }
+
+    /** The refusal for a first row without numbers that has short words above the columns of numbers, or null. */
+    public static @Nullable ValueException units(List<String> first, List<List<String>> below) {
+        List<String> units = new ArrayList<>();
+        boolean hasOtherText = false;
+        for (int column = 0; column < first.size(); column++) {
+            String cell = first.get(column).strip();
+            if (holdsNumbers(below, column) && UNIT.matcher(cell).matches()) {
+                units.add(cell);
+            } else {
+                hasOtherText |= !cell.isEmpty()
+                        && !cell.equals("-")
+                        && !BRACKETED.matcher(cell).matches();
+            }
+        }
+        // Beside a name, one word in several columns stands for missing values.
+        return units.stream().distinct().count() >= (hasOtherText ? 2 : 1)
+                ? new ValueException(
+                        String.join(", ", units), "seems to be a row of units above the numbers, not a record", REMEDY)
+                : null;
+    }
+
+    private static boolean holdsNumbers(List<List<String>> rows, int column) {
+        List<String> cells = rows.stream()
+                .filter(row -> column < row.size())
+                .map(row -> row.get(column).strip())
+                .filter(cell -> !cell.isEmpty() && !isLabel(cell))
+                .toList();
+        return cells.size() > 1 && cells.stream().allMatch(NUMBER.asMatchPredicate());
+    }
+}
