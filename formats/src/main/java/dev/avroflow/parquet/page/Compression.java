@@ -1,6 +1,7 @@
 package dev.avroflow.parquet.page;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.avroflow.avro.container.Codec;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
@@ -58,6 +59,12 @@ public record Compression(CompressionCodec codec, int level) {
         return codec != CompressionCodec.BROTLI && codec != CompressionCodec.LZO;
     }
 
+    /** The most that room is made for at a header's word. Beyond it, room grows with what the stored bytes give. */
+    public static int believedSize(int storedSize) {
+        // No snappy data is denser.
+        return (int) Math.min(Integer.MAX_VALUE - 1, Math.max(4 << 20, 22L * storedSize));
+    }
+
     /** Appends what the stored bytes from the start on inflate to. It is an {@code IOException} unless that has the size. */
     public static void inflate(CompressionCodec codec, Bytes stored, int start, int size, Bytes out)
             throws IOException {
@@ -70,14 +77,20 @@ public record Compression(CompressionCodec codec, int level) {
         InputStream in = new ByteArrayInputStream(bytes, start, length);
         switch (codec) {
             case SNAPPY -> {
-                if (Snappy.uncompressedLength(bytes, start, length) == size) {
+                if (size <= believedSize(length) && Snappy.uncompressedLength(bytes, start, length) == size) {
                     out.setLength(
                             out.length() + Snappy.uncompress(bytes, start, length, out.reserve(size), out.length()));
                 }
             }
-            case ZSTD ->
-                out.setLength(out.length()
-                        + (int) Zstd.decompressByteArray(out.reserve(size), out.length(), size, bytes, start, length));
+            case ZSTD -> {
+                if (size <= believedSize(length)) {
+                    out.setLength(out.length()
+                            + (int) Zstd.decompressByteArray(
+                                    out.reserve(size), out.length(), size, bytes, start, length));
+                } else {
+                    drain(new ZstdInputStreamNoFinalizer(in), size, out);
+                }
+            }
             case GZIP -> drain(new GZIPInputStream(in, 1 << 13), size, out);
             case LZ4_RAW -> drain(new BlockLZ4CompressorInputStream(in), size, out);
             case LZ4 -> inflateHadoopLz4(stored, start, size, out);

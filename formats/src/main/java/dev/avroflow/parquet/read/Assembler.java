@@ -137,6 +137,11 @@ final class Assembler {
                         nulls.set(row);
                     }
                     starts[row++] = items;
+                } else if (slice.repetition(entry) == within.repetition()) {
+                    // Only a list that has an item can go on, and only with an item.
+                    requireAgreement(
+                            Math.min(slice.definition(entry - 1), slice.definition(entry)) >= within.definition(),
+                            path);
                 }
                 items += within.startsRow(slice, entry) ? 1 : 0;
             }

@@ -91,6 +91,13 @@ final class ColumnCursor {
                 comingStart = 0;
                 comingEnd = Math.min(LOOK_AHEAD, leftInPage);
                 repetitions.read(coming, 0, comingEnd);
+                int beyond = 0;
+                for (int i = 0; i < comingEnd; i++) {
+                    beyond |= column.repetition() - coming[i];
+                }
+                if (beyond < 0) {
+                    throw new IOException("a repetition level is too high");
+                }
             }
             if (left == rows && coming[comingStart] != 0) {
                 throw new IOException("it starts in the middle of a row");
@@ -185,6 +192,9 @@ final class ColumnCursor {
         if (stored == Encoding.RLE) {
             valuesStart += Integer.BYTES;
             return levels(content, Words.getInt(content.array(), valuesStart - Integer.BYTES), highest);
+        }
+        if (stored != Encoding.BIT_PACKED) {
+            throw new IOException("levels cannot have the encoding " + stored);
         }
         ValuesReader reader = ValueDecoders.reader(column, stored, role);
         ByteBufferInputStream in = ValueDecoders.stream(content, valuesStart);

@@ -127,7 +127,8 @@ final class Pages {
         if (levels < 0 || levels > Math.min(size, stored.length())) {
             throw new IOException("a page's levels are longer than the page");
         }
-        Bytes content = new Bytes(size + 1).put(stored.array(), 0, levels);
+        Bytes content =
+                new Bytes(Math.min(size, Compression.believedSize(stored.length())) + 1).put(stored.array(), 0, levels);
         Compression.inflate(codec, stored, levels, size - levels, content);
         return new Page(header, content);
     }

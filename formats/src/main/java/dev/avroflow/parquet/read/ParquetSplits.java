@@ -140,6 +140,17 @@ final class ParquetSplits implements Splits {
         if (group.getColumnsSize() != positions.size()) {
             throw Footer.damaged(file, "row group " + groupsBegun + " does not have the columns of the schema", null);
         }
+        // Where no column is read, nothing else bounds the rows.
+        long most = positions.isEmpty()
+                ? limits.emptyItems()
+                : group.getColumns().stream()
+                        .filter(ColumnChunk::isSetMeta_data)
+                        .mapToLong(chunk -> chunk.getMeta_data().getNum_values())
+                        .min()
+                        .orElse(leftInGroup);
+        if (leftInGroup > most) {
+            throw Footer.damaged(file, "row group " + groupsBegun + " claims more rows than it has values", null);
+        }
         int allowance = Math.max(1 << 10, AHEAD_MEMORY / Math.max(1, columns.size()));
         for (Node column : columns) {
             ColumnChunk chunk = group.getColumns().get(requireNonNull(positions.get(column)));

@@ -15,7 +15,7 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the values of a page. The two common encodings are read in bulk, and the others by parquet-java. */
+/** Decodes the values of a page. parquet-java reads only split streams, since elsewhere it trusts counts with memory. */
 final class ValueDecoders {
     interface Decoder {
         /** Adds the page's next values, for which there is room. */
@@ -30,10 +30,33 @@ final class ValueDecoders {
         if (encoding == Encoding.PLAIN) {
             return new Plain(column, page, start);
         }
-        if (encoding != Encoding.PLAIN_DICTIONARY && encoding != Encoding.RLE_DICTIONARY) {
+        if (encoding == Encoding.DELTA_BINARY_PACKED
+                && (column.physical() == Type.INT32 || column.physical() == Type.INT64)) {
+            Deltas deltas = new Deltas(page, start);
+            return (count, into) -> {
+                for (int i = 0; i < count; i++) {
+                    into.words[into.count++] = column.physical() == Type.INT32 ? (int) deltas.next() : deltas.next();
+                }
+            };
+        }
+        if ((encoding == Encoding.DELTA_BYTE_ARRAY || encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY)
+                && column.isBinary()) {
+            return new DeltaBytes(page, start, encoding == Encoding.DELTA_BYTE_ARRAY, column.width());
+        }
+        if (encoding == Encoding.RLE && column.physical() == Type.BOOLEAN) {
+            int first = start + Integer.BYTES;
+            Values truths = new Values(2, 0);
+            truths.words[1] = 1;
+            truths.count = 2;
+            return new Lookup(false, new RunDecoder(page, first, first + Words.getInt(page.array(), start), 1), truths);
+        }
+        if (encoding == Encoding.BYTE_STREAM_SPLIT) {
             ValuesReader reader = reader(column, encoding, ValuesType.VALUES);
             reader.initFromPage(entries, stream(page, start));
             return (count, into) -> readEach(column, reader, count, into);
+        }
+        if (encoding != Encoding.PLAIN_DICTIONARY && encoding != Encoding.RLE_DICTIONARY) {
+            throw new IOException("its type cannot have the encoding " + encoding);
         }
         if (dictionary == null) {
             throw new IOException("its dictionary is missing");
@@ -72,7 +95,6 @@ final class ValueDecoders {
                 into.add(bytes, 0, bytes.length);
             } else {
                 into.words[into.count++] = switch (column.physical()) {
-                    case BOOLEAN -> reader.readBoolean() ? 1 : 0;
                     case INT32 -> reader.readInteger();
                     case FLOAT -> Float.floatToRawIntBits(reader.readFloat());
                     case DOUBLE -> Double.doubleToRawLongBits(reader.readDouble());
