@@ -11,17 +11,22 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Builds container files byte by byte, for what no proper writer would produce. */
-final class Containers {
+public final class Containers {
     static final byte[] SYNC = "0123456789abcdef".getBytes(UTF_8);
 
     private final Bytes bytes = new Bytes().put("Obj\1");
 
-    Containers(Object schema, String codec) {
+    public Containers(byte[] schema, String codec) {
         bytes.put(longs(2));
-        for (String text : List.of("avro.schema", schema.toString().replace('\'', '"'), "avro.codec", codec)) {
-            bytes.put(longs(text.getBytes(UTF_8).length)).put(text);
+        for (byte[] text :
+                List.of("avro.schema".getBytes(UTF_8), schema, "avro.codec".getBytes(UTF_8), codec.getBytes(UTF_8))) {
+            bytes.put(longs(text.length)).put(text);
         }
         bytes.put(0).put(SYNC);
+    }
+
+    Containers(Object schema, String codec) {
+        this(schema.toString().replace('\'', '"').getBytes(UTF_8), codec);
     }
 
     Containers(Object schema) {
@@ -34,7 +39,7 @@ final class Containers {
         return out.toArray();
     }
 
-    Containers block(long records, byte[] data) {
+    public Containers block(long records, byte[] data) {
         bytes.put(longs(records, data.length)).put(data).put(SYNC);
         return this;
     }
@@ -46,6 +51,10 @@ final class Containers {
 
     int size() {
         return bytes.length();
+    }
+
+    public byte[] toArray() {
+        return bytes.toArray();
     }
 
     Path in(Path folder) throws IOException {

@@ -4,7 +4,9 @@ import static dev.avroflow.avro.Containers.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.avroflow.config.Options;
 import dev.avroflow.error.DataException;
+import dev.avroflow.fuzz.Rows;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;
 import dev.avroflow.testing.RandomSchemas;
@@ -67,22 +69,23 @@ class DamageTest {
         assertThat(folder.toFile().list()).containsExactly("made.avro");
     }
 
-    @Test
-    void refusesEveryCutThatIsNotAtTheEndOfABlock() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
+    void refusesEveryCutThatIsNotAtTheEndOfABlock(String codec) throws IOException {
         Schema schema = Apache.row("id: 'long'", "name: 'string'");
         byte[] whole = Files.readAllBytes(
-                Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 12, 1), "snappy", 64));
+                Apache.write(folder.resolve("in.avro"), schema, RandomData.of(schema, 12, 1), codec, 64));
         byte[] sync = Arrays.copyOfRange(whole, whole.length - 16, whole.length);
-        List<String> all = Runs.lines(folder.resolve("in.avro"));
+        List<String> all = Rows.read("avro", whole, Options.NONE).json();
         for (int length = 0; length < whole.length; length++) {
-            Path cut = Files.write(folder.resolve("cut.avro"), Arrays.copyOf(whole, length));
+            byte[] cut = Arrays.copyOf(whole, length);
             if (length >= 16 && Arrays.equals(whole, length - 16, length, sync, 0, 16)) {
-                List<String> some = Runs.lines(cut);
+                List<String> some = Rows.read("avro", cut, Options.NONE).json();
                 assertThat(some).isEqualTo(all.subList(0, some.size()));
             } else {
-                assertThatThrownBy(() -> Runs.lines(cut))
+                assertThatThrownBy(() -> Rows.read("avro", cut, Options.NONE))
                         .isInstanceOf(DataException.class)
-                        .hasMessageContainingAll("cut.avro", "offset");
+                        .hasMessageContainingAll("input", "offset");
             }
         }
     }
@@ -150,6 +153,17 @@ class DamageTest {
         assertThat(folder.resolve("bad.jsonl"))
                 .content()
                 .contains(Base64.getEncoder().encodeToString(Arrays.copyOf(data, 7)));
+    }
+
+    @Test
+    void refusesAnEnumWhoseSymbolIsNotText() throws IOException {
+        Path file = new Containers("{'type': 'enum', 'name': 'E', 'symbols': ['A', 7]}")
+                .block(1, longs(1))
+                .in(folder);
+
+        assertThatThrownBy(() -> Runs.lines(file))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining("enum E has a symbol that is not text");
     }
 
     @Test

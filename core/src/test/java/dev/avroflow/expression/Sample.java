@@ -12,7 +12,7 @@ import org.apache.avro.Schema;
 
 /** One record with a field of each shape that paths reach into. */
 final class Sample {
-    private static final Schema SCHEMA = Apache.schema("""
+    static final Schema SCHEMA = Apache.schema("""
             {'type': 'record', 'name': 'Order', 'namespace': 'shop', 'fields': [
               {'name': 'id', 'type': 'long'},
               {'name': 'end', 'type': 'int'},
@@ -57,14 +57,21 @@ final class Sample {
     private final Path file;
 
     Sample(Path folder) throws IOException {
-        file = Apache.write(folder.resolve("sample.avro"), SCHEMA, List.of(Apache.fromJson(SCHEMA, RECORD)));
+        file = Apache.write(folder.resolve("sample.avro"), SCHEMA, List.of(record()));
+    }
+
+    static Object record() throws IOException {
+        return Apache.fromJson(SCHEMA, RECORD);
+    }
+
+    static Map<String, Setting> parameters() {
+        return Setting.of(PARAMETERS, "parameters").entries();
     }
 
     /** The expression's value as JSON. */
     String evaluate(String expression) {
-        PipelineSpec spec = Runs.from(file)
-                .withParameters(Setting.of(PARAMETERS, "parameters").entries())
-                .withStep(Runs.step("select", Map.of("v", expression)));
+        PipelineSpec spec =
+                Runs.from(file).withParameters(parameters()).withStep(Runs.step("select", Map.of("v", expression)));
         String line = Runs.text(spec, "jsonl").strip();
         return line.substring("{'v':".length(), line.length() - 1);
     }

@@ -9,8 +9,9 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.schema.ValueType;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Runs;
+import dev.avroflow.xlsx.Book.Formatted;
+import dev.avroflow.xlsx.Book.Formula;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,26 +19,24 @@ import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
-import org.apache.poi.ss.usermodel.Cell;
-import org.apache.poi.ss.usermodel.CellStyle;
-import org.apache.poi.ss.usermodel.Row;
 import org.apache.poi.ss.usermodel.Sheet;
-import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class XlsxReadTest {
     private static final String SHEET = "xl/worksheets/sheet1.xml";
 
-    private record Formatted(double number, String format) {}
-
-    private record Formula(String text) {}
-
-    private final XSSFWorkbook book = new XSSFWorkbook();
+    private Book book;
 
     @TempDir
     Path folder;
+
+    @BeforeEach
+    void open() {
+        book = new Book(folder);
+    }
 
     @AfterEach
     void close() throws IOException {
@@ -46,9 +45,9 @@ class XlsxReadTest {
 
     @Test
     void infersTypesFromTheCells() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 2, null, "id", "zip code", "price", "paid", "day", "at", "time", "mixed", "unused");
-        row(
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 2, null, "id", "zip code", "price", "paid", "day", "at", "time", "mixed", "unused");
+        book.row(
                 sheet,
                 3,
                 null,
@@ -60,8 +59,8 @@ class XlsxReadTest {
                 new Formatted(45_000.5, "m/d/yy h:mm"),
                 new Formatted(0.75, "h:mm AM/PM"),
                 7);
-        row(sheet, 4, null, " ");
-        row(
+        book.row(sheet, 4, null, " ");
+        book.row(
                 sheet,
                 9,
                 null,
@@ -73,7 +72,7 @@ class XlsxReadTest {
                 null,
                 null,
                 "seven");
-        Path file = save();
+        Path file = book.save();
 
         assertThat(Runs.schemaOf(file).getFields())
                 .map(field -> ValueType.of(field.schema()).name())
@@ -95,12 +94,13 @@ class XlsxReadTest {
 
     @Test
     void theLastRowCanWidenAType() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 1, "n", "at");
-        IntStream.range(2, 3000).forEach(number -> row(sheet, number, number, new Formatted(45_000, "yyyy-mm-dd")));
-        row(sheet, 3000, 0.5, new Formatted(45_000.25, "yyyy-mm-dd"), "beside");
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 1, "n", "at");
+        IntStream.range(2, 3000)
+                .forEach(number -> book.row(sheet, number, number, new Formatted(45_000, "yyyy-mm-dd")));
+        book.row(sheet, 3000, 0.5, new Formatted(45_000.25, "yyyy-mm-dd"), "beside");
 
-        assertThat(Runs.lines(save()))
+        assertThat(Runs.lines(book.save()))
                 .hasSize(2999)
                 .startsWith("{'n':2.0,'at':'2023-03-15T00:00:00','column_3':null}")
                 .endsWith("{'n':0.5,'at':'2023-03-15T06:00:00','column_3':'beside'}");
@@ -108,11 +108,11 @@ class XlsxReadTest {
 
     @Test
     void matchesTheHeaderToAGivenSchema() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 1, "Price ", "code");
-        row(sheet, 2, 7.25, 42);
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 1, "Price ", "code");
+        book.row(sheet, 2, 7.25, 42);
         String price = "price: {'type': 'bytes', 'logicalType': 'decimal', 'precision': 12, 'scale': 4}";
-        Path file = save();
+        Path file = book.save();
 
         assertThat(Runs.lines(Runs.at(file, "schema", Apache.row("code: 'string'", price))))
                 .containsExactly("{'code':'42','price':7.2500}");
@@ -124,11 +124,11 @@ class XlsxReadTest {
 
     @Test
     void namesATitleRow() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 1, "Sales in May");
-        row(sheet, 3, "a", "b");
-        row(sheet, 4, 1, 2);
-        Path file = save();
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 1, "Sales in May");
+        book.row(sheet, 3, "a", "b");
+        book.row(sheet, 4, 1, 2);
+        Path file = book.save();
 
         assertThatThrownBy(() -> Runs.lines(file))
                 .hasMessageContaining("looks like a title")
@@ -141,13 +141,13 @@ class XlsxReadTest {
     @Test
     void choosesASheet() throws IOException {
         for (String name : List.of("Hidden", "First", "Second")) {
-            Sheet sheet = book.createSheet(name);
-            row(sheet, 1, "from");
-            row(sheet, 2, name);
+            Sheet sheet = book.poi().createSheet(name);
+            book.row(sheet, 1, "from");
+            book.row(sheet, 2, name);
         }
-        book.createSheet("Empty");
-        book.setSheetHidden(0, true);
-        Path file = save();
+        book.poi().createSheet("Empty");
+        book.poi().setSheetHidden(0, true);
+        Path file = book.save();
 
         assertThat(Runs.lines(file)).containsExactly("{'from':'First'}");
         assertThat(Runs.lines(Runs.at(file, "sheet", "SECOND")))
@@ -161,34 +161,34 @@ class XlsxReadTest {
 
     @Test
     void readsBothDateSystems() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 1, "day", "spent");
-        row(sheet, 2, new Formatted(59, "d/m/y"), new Formatted(1.5, "[h]:mm"));
-        row(sheet, 3, new Formatted(60, "d/m/y"));
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 1, "day", "spent");
+        book.row(sheet, 2, new Formatted(59, "d/m/y"), new Formatted(1.5, "[h]:mm"));
+        book.row(sheet, 3, new Formatted(60, "d/m/y"));
 
-        assertThatThrownBy(() -> Runs.lines(save()))
+        assertThatThrownBy(() -> Runs.lines(book.save()))
                 .hasMessageContaining("row 3")
                 .hasMessageContaining("no day of the calendar");
         sheet.removeRow(sheet.getRow(2));
-        assertThat(Runs.lines(save())).containsExactly("{'day':'1900-02-28','spent':'PT36H'}");
-        book.getCTWorkbook().getWorkbookPr().setDate1904(true);
-        assertThat(Runs.lines(save())).containsExactly("{'day':'1904-02-29','spent':'PT36H'}");
+        assertThat(Runs.lines(book.save())).containsExactly("{'day':'1900-02-28','spent':'PT36H'}");
+        book.poi().getCTWorkbook().getWorkbookPr().setDate1904(true);
+        assertThat(Runs.lines(book.save())).containsExactly("{'day':'1904-02-29','spent':'PT36H'}");
     }
 
     @Test
     void readsTheResultsOfFormulasAndRefusesErrors() throws IOException {
-        Sheet sheet = book.createSheet();
-        row(sheet, 1, "n", "text");
-        row(sheet, 2, new Formula("1+2"), new Formula("\"a\"&\"b\""));
-        row(sheet, 3, new Formula("1/0"));
+        Sheet sheet = book.poi().createSheet();
+        book.row(sheet, 1, "n", "text");
+        book.row(sheet, 2, new Formula("1+2"), new Formula("\"a\"&\"b\""));
+        book.row(sheet, 3, new Formula("1/0"));
 
-        assertThatThrownBy(() -> Runs.lines(save()))
+        assertThatThrownBy(() -> Runs.lines(book.save()))
                 .hasMessageContaining("row 2")
                 .hasMessageContaining("'=1+2' is a formula without a saved result");
-        book.getCreationHelper().createFormulaEvaluator().evaluateAll();
-        assertThatThrownBy(() -> Runs.lines(save()))
+        book.calculate();
+        assertThatThrownBy(() -> Runs.lines(book.save()))
                 .hasMessageContaining("row 3, field in column A: '#DIV/0!' is an error");
-        Runs.copy(save(), folder.resolve("out.avro"), folder.resolve("rejects.jsonl"));
+        Runs.copy(book.save(), folder.resolve("out.avro"), folder.resolve("rejects.jsonl"));
         assertThat(Runs.lines(folder.resolve("out.avro"))).containsExactly("{'n':3,'text':'ab'}");
     }
 
@@ -216,41 +216,11 @@ class XlsxReadTest {
                     .isInstanceOf(DataException.class)
                     .hasMessageContaining("changed.xlsx is not a sound xlsx workbook");
         }
-        row(book.getSheetAt(0), 1, "a".repeat(2000));
-        assertThatThrownBy(() -> Runs.lines(Runs.at(save(), "max-shared-strings", "1K")))
+        book.row(book.poi().getSheetAt(0), 1, "a".repeat(2000));
+        assertThatThrownBy(() -> Runs.lines(Runs.at(book.save(), "max-shared-strings", "1K")))
                 .hasMessageContaining("raise --max-shared-strings");
         assertThatThrownBy(() -> Runs.lines(Files.writeString(folder.resolve("text.xlsx"), "a,b\n")))
                 .hasMessageContaining("text.xlsx is not a sound xlsx workbook");
-    }
-
-    private void row(Sheet sheet, int number, Object... values) {
-        Row row = sheet.createRow(number - 1);
-        for (int column = 0; column < values.length; column++) {
-            Cell cell = row.createCell(column);
-            Object value = values[column];
-            if (value instanceof Formatted formatted) {
-                CellStyle style = book.createCellStyle();
-                style.setDataFormat(book.createDataFormat().getFormat(formatted.format()));
-                cell.setCellStyle(style);
-                cell.setCellValue(formatted.number());
-            } else if (value instanceof Formula formula) {
-                cell.setCellFormula(formula.text());
-            } else if (value instanceof Number amount) {
-                cell.setCellValue(amount.doubleValue());
-            } else if (value instanceof Boolean truth) {
-                cell.setCellValue(truth);
-            } else {
-                cell.setCellValue((String) value);
-            }
-        }
-    }
-
-    private Path save() throws IOException {
-        Path file = folder.resolve("book.xlsx");
-        try (OutputStream out = Files.newOutputStream(file)) {
-            book.write(out);
-        }
-        return file;
     }
 
     private static String sheetXml(String rows) {
@@ -259,9 +229,9 @@ class XlsxReadTest {
     }
 
     private Path withSheet(String xml) throws IOException {
-        book.createSheet();
+        book.poi().createSheet();
         Path file = folder.resolve("changed.xlsx");
-        try (ZipInputStream in = new ZipInputStream(Files.newInputStream(save()));
+        try (ZipInputStream in = new ZipInputStream(Files.newInputStream(book.save()));
                 ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(file))) {
             for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
                 out.putNextEntry(new ZipEntry(entry.getName()));
