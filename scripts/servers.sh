@@ -1,4 +1,4 @@
-# Installs the database servers that the tests and the benchmark start, on systems with apt.
+# Installs the servers and the browser that the tests and the benchmark start, on systems with apt.
 
 has_program() {
   PATH=$PATH:/usr/sbin command -v "$1" >/dev/null || compgen -G "/usr/lib/postgresql/*/bin/$1" >/dev/null
@@ -8,6 +8,7 @@ install_missing_servers() {
   local packages=() as_root=()
   has_program initdb || packages+=(postgresql)
   has_program mariadbd || packages+=(mariadb-server)
+  has_program chromium || packages+=(chromium)
   [[ ${#packages[@]} -gt 0 ]] || return 0
 
   [[ $(id -u) == 0 ]] || as_root=(sudo --non-interactive)

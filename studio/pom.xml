@@ -17,6 +17,16 @@
       <groupId>dev.avroflow</groupId>
       <artifactId>avroflow-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <version>7.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.28.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -41,6 +51,29 @@
           <artifactId>avroflow-core</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-jdbc</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-formats</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>playwright</artifactId>
+          <version>1.64.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

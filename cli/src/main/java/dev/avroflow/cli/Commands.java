@@ -10,6 +10,7 @@ import dev.avroflow.cli.command.InitCommand;
 import dev.avroflow.cli.command.RunCommand;
 import dev.avroflow.cli.command.SchemaCommand;
 import dev.avroflow.cli.command.ShowCommand;
+import dev.avroflow.cli.command.StudioCommand;
 import dev.avroflow.cli.console.Console;
 import dev.avroflow.cli.tools.Tool;
 import dev.avroflow.error.Suggestions;
@@ -43,7 +44,8 @@ final class Commands {
             Exit codes: 0 done, 1 bad data or I/O, 2 bad usage.
             """;
 
-    private static final List<String> MAIN = List.of("copy", "show", "schema", "diff", "check", "init", "run");
+    private static final List<String> MAIN =
+            List.of("copy", "show", "schema", "diff", "check", "init", "run", "studio");
 
     private Commands() {}
 
@@ -56,6 +58,7 @@ final class Commands {
             case "schema" -> new SchemaCommand();
             case "diff" -> new DiffCommand();
             case "check" -> new CheckCommand();
+            case "studio" -> new StudioCommand();
             default -> null;
         };
     }

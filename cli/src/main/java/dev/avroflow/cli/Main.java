@@ -1,17 +1,12 @@
 package dev.avroflow.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.avroflow.cli.console.Console;
-import dev.avroflow.error.AvroflowException;
-import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.error.Suggestions;
 import dev.avroflow.error.UsageException;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -68,17 +63,8 @@ public final class Main {
     }
 
     private static String describe(Throwable failure) {
-        if (failure instanceof AvroflowException) {
-            return String.valueOf(failure.getMessage());
-        } else if (failure instanceof IOException io) {
-            return String.valueOf(DataException.cannot("go on", io).getMessage());
-        } else if (failure instanceof UncheckedIOException io) {
-            return describe(requireNonNull(io.getCause()));
-        } else if (failure instanceof OutOfMemoryError) {
-            return "out of memory. A record or block may be very large: give more with AVROFLOW_JAVA_OPTS=-Xmx8g.";
-        } else if (failure instanceof StackOverflowError) {
-            return "the schema or the data is nested too deeply.";
-        }
-        return "unexpected failure: " + Secrets.mask(failure.toString()) + ". Run with --debug for the details.";
+        return Failures.explained(failure)
+                .orElseGet(() -> "unexpected failure: " + Secrets.mask(failure.toString())
+                        + ". Run with --debug for the details.");
     }
 }

@@ -15,4 +15,10 @@ public interface IdlParser {
 
     /** Parses the text of a location, beside which its imports lie, or throws {@link IllegalArgumentException}. */
     Declared parse(String text, String location);
+
+    /** An import of a file, by its name as written. */
+    record Import(String name, boolean isIdl) {}
+
+    /** What a text imports itself. No file is opened. */
+    List<Import> imports(String text);
 }

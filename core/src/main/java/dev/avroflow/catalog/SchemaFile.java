@@ -78,12 +78,15 @@ public record SchemaFile(String name, @Nullable JsonNode main, JsonNode types, S
                 : new SchemaFile(name, json, json, "");
     }
 
-    private static SchemaFile ofIdl(String name, String text) {
-        IdlParser.Declared declared = ServiceLoader.load(IdlParser.class, IdlParser.class.getClassLoader())
+    static IdlParser idlParser(String name) {
+        return ServiceLoader.load(IdlParser.class, IdlParser.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new UsageException("Reading " + name
-                        + " needs avroflow-cli on the class path. Add it, or convert the file with 'avroflow idl'."))
-                .parse(text, name);
+                        + " needs avroflow-cli on the class path. Add it, or convert the file with 'avroflow idl'."));
+    }
+
+    private static SchemaFile ofIdl(String name, String text) {
+        IdlParser.Declared declared = idlParser(name).parse(text, name);
         JsonNode types =
                 SchemaText.tidyTree(Schema.createUnion(declared.types()).toString());
         Schema main = declared.main();

@@ -33,6 +33,11 @@ public interface Connector {
     /** Opens a source. If the option {@code schema} is given and the source has another, the engine converts. */
     Source read(Endpoint endpoint, Context context) throws IOException;
 
+    /** The tables that the option {@code table} can name at the endpoint; none where there are no such things. */
+    default List<String> tables(Endpoint endpoint, Context context) {
+        return List.of();
+    }
+
     /** Refuses a target's options as {@link #write} would, but touches nothing. */
     default void check(Endpoint endpoint, Schema schema, Context context) throws IOException {
         endpoint.options()

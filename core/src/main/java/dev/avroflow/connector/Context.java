@@ -1,6 +1,7 @@
 package dev.avroflow.connector;
 
 import dev.avroflow.config.Setting;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.storage.InputFile;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -14,8 +15,11 @@ import org.apache.avro.Schema;
 
 /** What a run offers to its sources, steps and targets. It may be used from any thread. */
 public interface Context {
-    /** The location with a relative path resolved against the pipeline's folder. */
+    /** The location with a relative path resolved against the pipeline's folder. It fails outside the confinement. */
     String resolve(String location);
+
+    /** What the run may reach. Whatever opens a file without {@link #resolve} or {@link #files} must ask it. */
+    Confinement confinement();
 
     /** The files that a file, folder, glob, URL or {@code -} stands for, in order. It fails if there are none. */
     List<InputFile> files(String location);

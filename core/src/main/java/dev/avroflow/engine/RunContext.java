@@ -5,6 +5,7 @@ import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.schema.SchemaText;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.LocalStorage;
@@ -40,6 +41,7 @@ public final class RunContext implements Context, AutoCloseable {
     private final IdentityHashMap<InputFile, InputFile> copies = new IdentityHashMap<>();
     private final Map<Object, AutoCloseable> shared = new LinkedHashMap<>();
     private final InputFile standardInput;
+    private final Confinement confinement;
     private @Nullable Path scratch;
     private Decisions decided = new Decisions(Instant.ofEpochMilli(System.currentTimeMillis()), Map.of());
     private @Nullable LongUnaryOperator truePositions;
@@ -61,20 +63,27 @@ public final class RunContext implements Context, AutoCloseable {
         this.parameters = parameters;
         this.collectsRejects = collectsRejects;
         this.settings = settings;
+        this.confinement = new Confinement(settings.confinement());
         this.standardInput = new PipeFile(PipeFile.STANDARD_INPUT, settings.standardInput());
     }
 
     @Override
     public String resolve(String location) {
-        if (location.equals(Endpoint.STANDARD_STREAM) || Storages.isUrl(location) || new File(location).isAbsolute()) {
-            return location;
-        }
-        return FileNames.within(folder.toString(), location);
+        boolean complete = location.equals(Endpoint.STANDARD_STREAM)
+                || Storages.isUrl(location)
+                || new File(location).isAbsolute();
+        return confinement.checked(complete ? location : FileNames.within(folder.toString(), location));
+    }
+
+    @Override
+    public Confinement confinement() {
+        return confinement;
     }
 
     @Override
     public List<InputFile> files(String location) {
-        return location.equals(Endpoint.STANDARD_STREAM) ? List.of(standardInput) : Storages.files(resolve(location));
+        String resolved = resolve(location);
+        return location.equals(Endpoint.STANDARD_STREAM) ? List.of(standardInput) : confinement.files(resolved);
     }
 
     @Override

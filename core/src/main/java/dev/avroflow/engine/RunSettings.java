@@ -4,7 +4,9 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a pipeline is run, as opposed to what it does.
@@ -12,6 +14,7 @@ import java.util.function.Consumer;
  * @param memoryBudget the bytes that a step may hold before it spills to disk
  * @param countElements whether to count every field and value, which means reading them all
  * @param progress hears of each split that is done, on the thread that runs the pipeline
+ * @param confinement the folder outside which no local file may be read or written; null if any may
  */
 public record RunSettings(
         int threads,
@@ -19,7 +22,8 @@ public record RunSettings(
         InputStream standardInput,
         OutputStream standardOutput,
         boolean countElements,
-        Consumer<Progress> progress) {
+        Consumer<Progress> progress,
+        @Nullable Path confinement) {
     public static final int MOST_THREADS = 1024;
 
     private static final long LARGEST_DEFAULT_BUDGET = 128L << 20;
@@ -33,27 +37,34 @@ public record RunSettings(
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 false,
-                progress -> {});
+                progress -> {},
+                null);
     }
 
     public RunSettings withThreads(int count) {
-        return new RunSettings(count, memoryBudget, standardInput, standardOutput, countElements, progress);
+        return new RunSettings(
+                count, memoryBudget, standardInput, standardOutput, countElements, progress, confinement);
     }
 
     public RunSettings withMemoryBudget(long bytes) {
-        return new RunSettings(threads, bytes, standardInput, standardOutput, countElements, progress);
+        return new RunSettings(threads, bytes, standardInput, standardOutput, countElements, progress, confinement);
     }
 
     public RunSettings withStreams(InputStream in, OutputStream out) {
-        return new RunSettings(threads, memoryBudget, in, out, countElements, progress);
+        return new RunSettings(threads, memoryBudget, in, out, countElements, progress, confinement);
     }
 
     public RunSettings withElementCount(boolean count) {
-        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, count, progress);
+        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, count, progress, confinement);
     }
 
     public RunSettings withProgress(Consumer<Progress> listener) {
-        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, countElements, listener);
+        return new RunSettings(
+                threads, memoryBudget, standardInput, standardOutput, countElements, listener, confinement);
+    }
+
+    public RunSettings withConfinement(@Nullable Path folder) {
+        return new RunSettings(threads, memoryBudget, standardInput, standardOutput, countElements, progress, folder);
     }
 
     /**

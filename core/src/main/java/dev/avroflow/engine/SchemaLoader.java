@@ -3,6 +3,7 @@ package dev.avroflow.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.catalog.Catalog;
+import dev.avroflow.catalog.Imports;
 import dev.avroflow.catalog.SchemaFile;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Option;
@@ -102,7 +103,9 @@ public final class SchemaLoader {
                 ? Optional.empty()
                 : Formats.detect(first).filter(found -> !found.name().equals("json"));
         if (format.isEmpty()) {
-            Catalog catalog = new Catalog(files.stream().map(SchemaFile::read).toList());
+            Catalog catalog = new Catalog(files.stream()
+                    .map(file -> SchemaFile.read(Imports.checked(file, context.confinement())))
+                    .toList());
             return typeName == null ? catalog.root() : catalog.named(typeName);
         }
         Schema schema = Io.call("read " + first.name(), () -> {

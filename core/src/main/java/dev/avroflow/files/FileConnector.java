@@ -18,7 +18,6 @@ import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.StagedFile;
 import dev.avroflow.storage.Storage;
-import dev.avroflow.storage.Storages;
 import dev.avroflow.storage.UnstagedStream;
 import java.io.File;
 import java.io.IOException;
@@ -84,7 +83,7 @@ public final class FileConnector implements Connector {
                     isGzip(endpoint));
         }
         String location = context.resolve(endpoint.location());
-        Storage storage = Storages.of(location);
+        Storage storage = context.confinement().storage(location);
         if (isFolder(endpoint)) {
             return new FolderTarget<>(location, storage, folderLayout(endpoint, schema, context), mode);
         }

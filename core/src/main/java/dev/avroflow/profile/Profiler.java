@@ -31,7 +31,7 @@ public final class Profiler implements Destination.Supplied {
                     + " places, the limit for a profile. Give a --schema with fewer fields.");
         }
         workers.clear();
-        return new MemoryTarget<Boolean>("the profile", this::encoder, done -> {});
+        return new MemoryTarget<Boolean>("the profile", this::encoder, done -> {}, true);
     }
 
     /** The profile of each place, in the schema's order. Call it once the run has ended. */

@@ -20,13 +20,25 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The machine's own file system: paths and {@code file:} URLs. */
 public final class LocalStorage implements Storage {
+    private final Confinement confinement;
+
+    public LocalStorage() {
+        this(new Confinement(null));
+    }
+
+    LocalStorage(Confinement confinement) {
+        this.confinement = confinement;
+    }
+
     @Override
     public boolean handles(String location) {
         return location.startsWith("file:/") || !Storages.isUrl(location);
@@ -74,6 +86,16 @@ public final class LocalStorage implements Storage {
         Map<String, InputFile> files = new TreeMap<>();
         Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
             @Override
+            public FileVisitResult preVisitDirectory(Path within, BasicFileAttributes attributes) {
+                if (!confinement.admits(within)
+                        && FileNames.isHidden(root.relativize(within).toString())) {
+                    return FileVisitResult.SKIP_SUBTREE;
+                }
+                confinement.check(within);
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 // A link that leads nowhere is listed, so that reading it fails instead of leaving it out.
                 if (attributes.isRegularFile() || attributes.isSymbolicLink()) {
@@ -84,6 +106,20 @@ public final class LocalStorage implements Storage {
             }
         });
         return Optional.of(files);
+    }
+
+    @Override
+    public Optional<List<FolderEntry>> children(String folder) throws IOException {
+        if (!Files.isDirectory(pathOf(folder))) {
+            return Optional.empty();
+        }
+        try (Stream<Path> paths = Files.list(pathOf(folder))) {
+            return Optional.of(paths.filter(confinement::admits)
+                    .map(Path::toFile)
+                    .filter(file -> file.isDirectory() || file.isFile())
+                    .map(file -> new FolderEntry(file.getName(), file.isDirectory(), file.length()))
+                    .toList());
+        }
     }
 
     @Override
@@ -99,6 +135,11 @@ public final class LocalStorage implements Storage {
 
     @Override
     public StagedFolder stageFolder(String location, Mode mode) throws IOException {
+        // The new folder is built beside the old one.
+        if (!confinement.admits(pathOf(location).resolve(".."))) {
+            throw new UsageException(
+                    location + " is the studio's whole folder. Write to a folder within it, such as out/.");
+        }
         return new LocalStagedFolder(location, pathOf(location), mode);
     }
 

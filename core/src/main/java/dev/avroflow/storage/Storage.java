@@ -2,6 +2,7 @@ package dev.avroflow.storage;
 
 import dev.avroflow.config.Mode;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -20,6 +21,23 @@ public interface Storage {
      * The files up to {@code depth} levels below a folder, by their path from it; empty if there is no such folder.
      */
     Optional<Map<String, InputFile>> list(String folder, int depth) throws IOException;
+
+    /** What is directly within a folder, in any order; empty if there is no such folder. */
+    default Optional<List<FolderEntry>> children(String folder) throws IOException {
+        return list(folder, Integer.MAX_VALUE)
+                .map(files -> files.entrySet().stream()
+                        .map(file -> {
+                            int slash = file.getKey().indexOf('/');
+                            return slash < 0
+                                    ? new FolderEntry(
+                                            file.getKey(),
+                                            false,
+                                            file.getValue().length())
+                                    : new FolderEntry(file.getKey().substring(0, slash), true, 0);
+                        })
+                        .distinct()
+                        .toList());
+    }
 
     /**
      * Begins a file that no one sees until it is committed. CREATE fails, now or at the commit, if the location exists.

@@ -37,7 +37,10 @@ public final class Storages {
 
     /** The files of a file, folder or glob, by name. In folders and globs, hidden files and markers are passed over. */
     public static List<InputFile> files(String location) {
-        Storage storage = of(location);
+        return files(location, of(location));
+    }
+
+    static List<InputFile> files(String location, Storage storage) {
         try {
             Optional<InputFile> file = location.endsWith("/") ? Optional.empty() : storage.file(location);
             if (file.isPresent()) {

@@ -10,7 +10,9 @@ import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Target;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.jdbc.database.Address;
+import dev.avroflow.jdbc.database.Database;
 import dev.avroflow.jdbc.database.DatabaseOptions;
+import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.read.TableSource;
 import dev.avroflow.jdbc.write.StagedTarget;
 import dev.avroflow.jdbc.write.TableTarget;
@@ -18,6 +20,7 @@ import dev.avroflow.jdbc.write.plan.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -72,6 +75,16 @@ public final class DatabaseConnector implements Connector {
         }
         endpoint.options().allowOnly(accepted(READ, endpoint, Option.SCHEMA), "a database source");
         return TableSource.open(addressOf(endpoint, context), endpoint.options(), context);
+    }
+
+    @Override
+    public List<String> tables(Endpoint endpoint, Context context) {
+        Address address = addressOf(endpoint, context);
+        try (Database database = Database.open(address, Dialect.Purpose.READ)) {
+            return database.tableNames();
+        } catch (SQLException e) {
+            throw address.cannot("list the tables of", e);
+        }
     }
 
     @Override

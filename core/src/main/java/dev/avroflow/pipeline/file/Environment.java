@@ -20,11 +20,22 @@ public final class Environment implements UnaryOperator<String>, Serializable {
     /** Only the values that were read go to another process. */
     private final transient Map<String, String> variables;
 
+    private final String remedy;
     private final Map<String, String> namesByValue =
             new TreeMap<>((Comparator<String> & Serializable) Environment::longestFirst);
 
     public Environment(Map<String, String> variables) {
+        this(variables, "");
+    }
+
+    /** With a sentence that says how to supply a variable that is missing. */
+    public Environment(Map<String, String> variables, String remedy) {
         this.variables = variables;
+        this.remedy = remedy;
+    }
+
+    String missing(String name) {
+        return ("the environment variable " + name + " is not set, or is empty. " + remedy).strip();
     }
 
     synchronized Optional<String> read(String name) {

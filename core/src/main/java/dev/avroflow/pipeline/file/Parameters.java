@@ -174,8 +174,8 @@ final class Parameters {
                             .environment()
                             .read(variable)
                             .filter(text -> !text.isEmpty())
-                            .orElseThrow(() ->
-                                    user.error("the environment variable " + variable + " is not set, or is empty.")),
+                            .orElseThrow(
+                                    () -> user.error(arguments.environment().missing(variable))),
                     user.place());
         }
         String[] names = path.split("\\.", -1);

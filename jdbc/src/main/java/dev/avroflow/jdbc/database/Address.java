@@ -45,6 +45,14 @@ public record Address(Dialect dialect, String location) {
      * @param jars the driver of a database that has no dialect
      */
     public static Address of(String location, List<Path> jars, Context context) {
+        Address address = named(location, jars, context);
+        if (context.confinement().isOn() && !address.isImaginary()) {
+            address.dialect.confine(address.location, context.confinement());
+        }
+        return address;
+    }
+
+    private static Address named(String location, List<Path> jars, Context context) {
         Optional<Dialect> known = dialectOf(location);
         if (known.isPresent()) {
             return new Address(known.get(), location);

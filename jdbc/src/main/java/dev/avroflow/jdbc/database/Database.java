@@ -7,6 +7,7 @@ import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -110,6 +111,24 @@ public final class Database implements AutoCloseable {
 
     public List<String> tables(String namespace) throws SQLException {
         return dialect.tables(connection, namespace);
+    }
+
+    /** The tables of a namespace, without those that avroflow keeps for itself. */
+    public List<String> visibleTables(String namespace) throws SQLException {
+        return tables(namespace).stream()
+                .filter(table -> !table.startsWith(TableName.OWN))
+                .toList();
+    }
+
+    /** The visible tables as {@link #resolve} takes them: with their namespace, unless that is the usual one. */
+    public List<String> tableNames() throws SQLException {
+        List<String> names = new ArrayList<>(visibleTables(searchPath.get(0)));
+        for (String namespace : dialect.userNamespaces(connection)) {
+            if (!namespace.equals(searchPath.get(0))) {
+                visibleTables(namespace).forEach(table -> names.add(namespace + "." + table));
+            }
+        }
+        return names;
     }
 
     public List<SqlColumn> columns(TableName table) throws SQLException {

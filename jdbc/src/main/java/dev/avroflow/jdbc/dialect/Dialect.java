@@ -1,7 +1,9 @@
 package dev.avroflow.jdbc.dialect;
 
 import dev.avroflow.batch.Vector;
+import dev.avroflow.error.UsageException;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.value.ScalarParser;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -54,6 +56,12 @@ public interface Dialect {
     /** The local file that is the database, if it is one. */
     Optional<Path> file(String location);
 
+    /** Refuses a location through which the driver could reach a local file outside the confinement. */
+    default void confine(String location, Confinement confinement) {
+        throw new UsageException("The studio cannot open " + location
+                + ": it cannot tell which local files that driver would reach. Use the command line.");
+    }
+
     /** Opens a connection that does not commit by itself. One for reading sees a single state and cannot write. */
     Connection connect(String location, Purpose purpose) throws SQLException;
 
@@ -104,6 +112,11 @@ public interface Dialect {
 
     /** The names of a namespace's tables and views. */
     List<String> tables(Connection connection, String namespace) throws SQLException;
+
+    /** The namespaces worth browsing besides the first of the search path. */
+    default List<String> userNamespaces(Connection connection) throws SQLException {
+        return List.of();
+    }
 
     boolean hasNamespace(Connection connection, String namespace) throws SQLException;
 

@@ -24,6 +24,10 @@ public record ServerUrl(
     private static final Pattern PARTS = Pattern.compile(
             "(?s)[^/]*//(?:([^:/?]*)(?::(?!\\d+[/?,])(.*?))?@(?=[^@/?]*(?:/[^@?]*)?(?:\\?\\w+=.*)?$))?([^/?]*)/?([^?]*)\\??(.*)");
 
+    /** Drivers have many more, some of which name files, sockets and classes. */
+    private static final Pattern HARMLESS_SETTING = Pattern.compile(
+            "(?i)user|password|ssl|sslMode|useSsl|currentSchema|options|ApplicationName|targetServerType|(connect|login|socket)Timeout|allowPublicKeyRetrieval|sessionVariables");
+
     public static ServerUrl parse(String location) {
         Matcher parts = PARTS.matcher(location);
         if (!parts.matches()) {
@@ -39,6 +43,19 @@ public record ServerUrl(
         String user = parts.group(1) == null || parts.group(1).isEmpty() ? null : decode(parts.group(1));
         return new ServerUrl(
                 user, parts.group(2) == null ? null : decode(parts.group(2)), parts.group(3), parts.group(4), settings);
+    }
+
+    /** Refuses whatever could lead the driver to a local file. */
+    public void confine() {
+        if (!hosts.matches("[\\w.,:\\[\\]-]*")) {
+            throw new UsageException("The studio reaches a database by host and port, and not at " + hosts + ".");
+        }
+        for (String name : settings.keySet()) {
+            if (!HARMLESS_SETTING.matcher(name).matches()) {
+                throw new UsageException("The studio does not pass the setting " + name
+                        + " to a driver, since it may reach local files. Leave it out, or use the command line.");
+            }
+        }
     }
 
     /** The JDBC URL for a driver's scheme, without the user and password that came before the host. */

@@ -8,6 +8,7 @@ import dev.avroflow.jdbc.dialect.CursorRows;
 import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.InsertLoader;
 import dev.avroflow.jdbc.dialect.Loader;
+import dev.avroflow.jdbc.dialect.ServerUrl;
 import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
@@ -18,6 +19,7 @@ import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.value.Decimals;
 import dev.avroflow.value.FloatText;
 import java.sql.Connection;
@@ -72,6 +74,11 @@ public final class MySqlDialect extends StandardDialect {
     @Override
     public Dialect fitted(Connection connection) throws SQLException {
         return new MySqlDialect(Sql.texts(connection, "SELECT version()").get(0).contains("MariaDB"));
+    }
+
+    @Override
+    public void confine(String location, Confinement confinement) {
+        ServerUrl.parse(location).confine();
     }
 
     @Override

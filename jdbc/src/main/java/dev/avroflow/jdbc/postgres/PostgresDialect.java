@@ -18,6 +18,7 @@ import dev.avroflow.jdbc.dialect.StandardDialect;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.value.Decimals;
 import dev.avroflow.value.Digits;
 import dev.avroflow.value.Interval;
@@ -51,6 +52,18 @@ public final class PostgresDialect extends StandardDialect {
     @Override
     public List<String> names() {
         return List.of("postgresql", "postgres");
+    }
+
+    @Override
+    public void confine(String location, Confinement confinement) {
+        PostgresLogin.of(location, Map.of()).url().confine();
+    }
+
+    @Override
+    public List<String> userNamespaces(Connection connection) throws SQLException {
+        return Sql.texts(
+                connection,
+                "SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema$)' ORDER BY 1");
     }
 
     @Override

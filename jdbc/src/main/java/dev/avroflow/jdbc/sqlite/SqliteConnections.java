@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteLimits;
 import org.sqlite.SQLiteOpenMode;
 
 /** Opens SQLite. The driver is loaded only with this class. */
@@ -38,6 +39,8 @@ final class SqliteConnections {
             if (purpose == Purpose.READ) {
                 // Opened read-only, it could not roll back what a killed writer left.
                 Sql.run(connection, "PRAGMA query_only = ON");
+                // A query must not open or create another file, as ATTACH and VACUUM INTO would.
+                connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
             } else {
                 Sql.run(connection, "COMMIT");
                 connection.setBusyTimeout(0);

@@ -4,6 +4,7 @@ import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.DoubleVector;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.UsageException;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.dialect.CursorRows;
 import dev.avroflow.jdbc.dialect.Dialect;
@@ -20,6 +21,7 @@ import dev.avroflow.jdbc.dialect.StandardDialect;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.schema.ValueType;
+import dev.avroflow.storage.Confinement;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -69,6 +71,17 @@ public final class SqliteDialect extends StandardDialect {
         }
         String path = location.substring(PREFIX.length()).replaceFirst("\\?.*", "");
         return path.startsWith(":") || path.startsWith("file:") ? Optional.empty() : Optional.of(Path.of(path));
+    }
+
+    @Override
+    public void confine(String location, Confinement confinement) {
+        // The driver reads such a URL's path from the working folder, and its settings can name other files.
+        if (location.startsWith("jdbc:") || location.contains("://")) {
+            throw new UsageException(
+                    "The studio opens SQLite by the path of a file that ends with .db, .sqlite or .sqlite3, and not as "
+                            + location + ".");
+        }
+        confinement.check(Path.of(location));
     }
 
     @Override

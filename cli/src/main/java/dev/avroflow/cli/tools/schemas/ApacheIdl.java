@@ -5,8 +5,12 @@ import dev.avroflow.schema.SchemaText;
 import dev.avroflow.storage.LocalStorage;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
 import org.apache.avro.idl.IdlFile;
+import org.apache.avro.idl.IdlLexer;
 import org.apache.avro.idl.IdlReader;
 
 /** Reads IDL with Apache's parser. */
@@ -16,6 +20,25 @@ public final class ApacheIdl implements IdlParser {
         IdlFile idl = read(text, location);
         return new Declared(
                 idl.getMainSchema(), List.copyOf(idl.getNamedSchemas().values()));
+    }
+
+    @Override
+    public List<Import> imports(String text) {
+        IdlLexer lexer = new IdlLexer(CharStreams.fromString(text));
+        lexer.removeErrorListeners();
+        List<? extends Token> tokens = lexer.getAllTokens().stream()
+                .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
+                .toList();
+        List<Import> imports = new ArrayList<>();
+        for (int i = 2; i < tokens.size(); i++) {
+            if (tokens.get(i - 2).getType() == IdlLexer.Import && tokens.get(i).getType() == IdlLexer.StringLiteral) {
+                String quoted = tokens.get(i).getText();
+                imports.add(new Import(
+                        quoted.substring(1, quoted.length() - 1),
+                        tokens.get(i - 1).getType() == IdlLexer.IDL));
+            }
+        }
+        return imports;
     }
 
     /** Parses a location's text, or throws {@link IllegalArgumentException}. */

@@ -37,7 +37,7 @@ public final class ReadPlanner {
         TableName table = database.resolve(named.isPresent() ? named.get() : onlyTable(database), named.isPresent());
         if (database.find(table).isEmpty()) {
             throw new DataException(database.address() + " has no table " + table + ". "
-                    + Suggestions.didYouMean(table.name(), visibleTables(database, table.namespace())));
+                    + Suggestions.didYouMean(table.name(), database.visibleTables(table.namespace())));
         }
         Optional<StoredTables> stored = StoredTables.find(database, table);
         if (stored.isEmpty()
@@ -53,7 +53,7 @@ public final class ReadPlanner {
 
     private static String onlyTable(Database database) throws SQLException {
         String namespace = database.searchPath().get(0);
-        List<String> tables = new ArrayList<>(visibleTables(database, namespace));
+        List<String> tables = new ArrayList<>(database.visibleTables(namespace));
         tables.removeAll(new Catalog(database, namespace).childTables());
         if (tables.isEmpty()) {
             throw new DataException(database.address() + " has no tables.");
@@ -63,11 +63,5 @@ public final class ReadPlanner {
                     + (tables.size() > MOST_LISTED ? ", ..." : "."));
         }
         return tables.get(0);
-    }
-
-    private static List<String> visibleTables(Database database, String namespace) throws SQLException {
-        return database.tables(namespace).stream()
-                .filter(table -> !table.startsWith(TableName.OWN))
-                .toList();
     }
 }

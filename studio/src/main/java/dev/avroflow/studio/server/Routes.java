@@ -1,0 +1,65 @@
+package dev.avroflow.studio.server;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.avroflow.error.Failures;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.studio.workspace.Conflict;
+import dev.avroflow.studio.workspace.Workspace;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that the page can make. Each takes JSON, and gives JSON or a failure. */
+public final class Routes {
+    /** Answers one call. */
+    @FunctionalInterface
+    public interface Handler<R> {
+        @Nullable
+        Object answer(R request) throws IOException;
+    }
+
+    record Answer(int status, String json) {}
+
+    private record Failure(String kind, String message) {}
+
+    private final Map<String, Handler<byte[]>> handlers = new HashMap<>();
+    private final Workspace workspace;
+
+    public Routes(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    public <R> void add(String name, Class<R> request, Handler<R> handler) {
+        if (handlers.put(name, body -> handler.answer(parse(body, request))) != null) {
+            throw new IllegalStateException("Two calls are named " + name);
+        }
+    }
+
+    Answer call(String name, byte[] body) throws JsonProcessingException {
+        Handler<byte[]> handler = handlers.get(name);
+        if (handler == null) {
+            return failure(404, "usage", "There is no call " + name + ".");
+        }
+        try {
+            return new Answer(200, Json.MAPPER.writeValueAsString(handler.answer(body)));
+        } catch (Conflict e) {
+            return failure(409, "conflict", String.valueOf(e.getMessage()));
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            int status = Failures.explained(e).isPresent() ? 422 : 500;
+            return failure(status, e instanceof UsageException ? "usage" : "data", workspace.describe(e));
+        }
+    }
+
+    private static <R> R parse(byte[] body, Class<R> type) throws IOException {
+        try {
+            return Json.MAPPER.readValue(body, type);
+        } catch (JsonProcessingException e) {
+            throw new UsageException("The request is malformed: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static Answer failure(int status, String kind, String message) throws JsonProcessingException {
+        return new Answer(status, Json.MAPPER.writeValueAsString(new Failure(kind, message)));
+    }
+}

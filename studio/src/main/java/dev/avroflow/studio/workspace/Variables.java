@@ -1,0 +1,57 @@
+package dev.avroflow.studio.workspace;
+
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.file.Environment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What pipelines may read as {@code ${env.NAME}}: the variables that were granted, and passwords typed since. */
+final class Variables {
+    private static final String MASK = "***";
+
+    private final Map<String, String> values;
+    private final Environment environment;
+
+    Variables(Map<String, String> granted) {
+        values = new ConcurrentHashMap<>(granted);
+        environment = new Environment(
+                values, "The studio sees only those that it is started with, as in 'avroflow studio --env NAME'.");
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    /** The location with a variable in place of each password, so that it can stand in a link or a file. */
+    synchronized String withoutSecrets(String location) {
+        String[] around = Secrets.mask(location).split(Pattern.quote(MASK), -1);
+        Matcher secrets = Pattern.compile(
+                        Stream.of(around).map(Pattern::quote).collect(Collectors.joining("(.*)")), Pattern.DOTALL)
+                .matcher(location);
+        if (!secrets.matches()) {
+            throw new UsageException(
+                    "Cannot tell where the password is in " + location + ". Escape its punctuation with %.");
+        }
+        StringBuilder safe = new StringBuilder(around[0]);
+        for (int i = 1; i < around.length; i++) {
+            String secret = secrets.group(i);
+            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : "${env." + nameFor(secret) + "}")
+                    .append(around[i]);
+        }
+        return safe.toString();
+    }
+
+    private String nameFor(String secret) {
+        for (int number = 1; ; number++) {
+            String name = "SECRET_" + number;
+            if (values.computeIfAbsent(name, free -> secret).equals(secret)) {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.avroflow.studio.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.avroflow.catalog.SchemaFile;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Setting;
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.file.Arguments;
+import dev.avroflow.pipeline.file.PipelineFile;
+import dev.avroflow.pipeline.file.Yaml;
+import dev.avroflow.storage.Confinement;
+import dev.avroflow.storage.LocalStorage;
+import dev.avroflow.storage.MemoryFile;
+import dev.avroflow.storage.StagedFile;
+import dev.avroflow.storage.Storages;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The folder that the studio serves. Whatever is read, saved or run through it reaches no other local file. */
+public final class Workspace {
+    private static final int LARGEST_DOCUMENT = 16 << 20;
+
+    private final Path root;
+    private final Confinement confinement;
+    private final Variables variables;
+
+    public Workspace(Path folder, Map<String, String> variables) {
+        try {
+            root = folder.toRealPath();
+        } catch (IOException e) {
+            throw DataException.cannot("open " + folder, e);
+        }
+        confinement = new Confinement(root);
+        this.variables = new Variables(variables);
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    /** The path from the root, which fails if it leads outside. */
+    public Path resolve(String relative) {
+        if (Storages.isUrl(relative)) {
+            throw new UsageException(relative + " is not in the studio's folder. Give a path within it.");
+        }
+        Path path = root.resolve(LocalStorage.pathOf(relative));
+        confinement.check(path);
+        return path;
+    }
+
+    public Document read(String path) {
+        try {
+            byte[] content = contentOf(path);
+            return new Document(path, SchemaFile.text(new MemoryFile(path, content)), versionOf(content));
+        } catch (IOException e) {
+            throw DataException.cannot("read " + path, e);
+        } catch (IllegalArgumentException e) {
+            throw new DataException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /**
+     * Replaces a file in one step, or throws {@link Conflict}.
+     *
+     * @param version that of the content which is replaced; null for a new file
+     */
+    public synchronized Document save(String path, String text, @Nullable String version) {
+        Path file = resolve(path);
+        byte[] content = text.getBytes(UTF_8);
+        try {
+            checkUnchanged(path, version);
+            try (StagedFile staged =
+                    new LocalStorage().stageFile(file.toString(), version == null ? Mode.CREATE : Mode.REPLACE)) {
+                staged.stream().write(content);
+                staged.prepare();
+                // Writing to the disk took time, so look again just before the rename.
+                checkUnchanged(path, version);
+                staged.commit();
+            }
+        } catch (IOException e) {
+            throw DataException.cannot("save " + path, e);
+        }
+        return new Document(path, text, versionOf(content));
+    }
+
+    /** The settings of every preview and run. */
+    public RunSettings settings() {
+        return RunSettings.defaults().withConfinement(root);
+    }
+
+    /** A context in which locations are relative to the root. */
+    public RunContext context() {
+        return new RunContext(reading(Endpoint.of(root.toString())), settings());
+    }
+
+    /** The pipeline that a file would describe if it held the text. */
+    public PipelineSpec pipeline(String path, String text, Map<String, String> parameters) {
+        return pipeline(path, Yaml.parse(text, path), parameters);
+    }
+
+    /** The same, for YAML that is parsed already. */
+    public PipelineSpec pipeline(String path, Setting file, Map<String, String> parameters) {
+        Map<String, Setting> values = new LinkedHashMap<>();
+        parameters.forEach((name, value) -> values.put(name, Setting.of(value, "the parameter " + name)));
+        Path folder = Objects.requireNonNullElse(resolve(path).getParent(), root);
+        return PipelineFile.of(file, folder, new Arguments(values, List.of(), variables.environment()));
+    }
+
+    /** The source that JSON gives, in the form of a pipeline's {@code from}. */
+    public Endpoint endpoint(JsonNode source) {
+        Map<String, Object> file = Map.of("from", settingOf(source), "to", "nowhere");
+        Arguments arguments = new Arguments(Map.of(), List.of(), variables.environment());
+        return ((Input.Located) PipelineFile.of(Setting.of(file, "the source"), root, arguments)
+                        .from())
+                .endpoint();
+    }
+
+    /** A pipeline without steps or targets, relative to the root. */
+    public PipelineSpec reading(Endpoint source) {
+        return new PipelineSpec(
+                new Input.Located(source), List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), root, this::hide);
+    }
+
+    /** The location with a variable, whose value stays in memory, in place of each password. */
+    public String withoutSecrets(String location) {
+        return variables.withoutSecrets(location);
+    }
+
+    /** An engine's text as the page may show it: without secrets, and with paths from the root. */
+    public String hide(String text) {
+        String safe = Secrets.mask(variables.environment().hide(text));
+        return root.getParent() == null ? safe : safe.replace(root + File.separator, "");
+    }
+
+    /** What to tell the user of a failure. */
+    public String describe(Throwable failure) {
+        return hide(Failures.explained(failure).orElseGet(() -> "Unexpected failure: " + failure + "."));
+    }
+
+    private static Setting settingOf(@Nullable JsonNode json) {
+        Object value = json == null || json.isNull() ? null : json.asText();
+        if (json != null && json.isObject()) {
+            Map<String, Setting> entries = new LinkedHashMap<>();
+            json.properties().forEach(entry -> entries.put(entry.getKey(), settingOf(entry.getValue())));
+            value = entries;
+        } else if (json != null && json.isArray()) {
+            value = json.valueStream().map(Workspace::settingOf).toList();
+        }
+        return Setting.of(value, "the source");
+    }
+
+    private void checkUnchanged(String path, @Nullable String version) throws IOException {
+        boolean exists = Files.exists(resolve(path));
+        if (version == null && exists) {
+            throw new Conflict(path + " exists already.");
+        }
+        if (version != null && !(exists && versionOf(contentOf(path)).equals(version))) {
+            throw new Conflict(
+                    path + (exists ? " was changed" : " was removed") + " on disk after it was opened here.");
+        }
+    }
+
+    private byte[] contentOf(String path) throws IOException {
+        Path file = resolve(path);
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile() || attributes.size() > LARGEST_DOCUMENT) {
+            throw new DataException(path + " is not a file of at most 16 MB, so the studio cannot edit it.");
+        }
+        return Files.readAllBytes(file);
+    }
+
+    private static String versionOf(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

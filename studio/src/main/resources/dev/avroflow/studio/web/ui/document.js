@@ -1,0 +1,39 @@
+import { call, useCall } from '../lib/api.js';
+import { useState } from '../lib/view.js';
+import { promptDialog } from './dialog.js';
+import { toast } from './toast.js';
+
+/** Saves, and asks for another name for as long as the file is not the one that was read. Null if nothing is saved. */
+async function saveOrRename(path, text, version) {
+  try {
+    const saved = await call('file/save', { path, text, version });
+    toast(`Saved ${path}`);
+    return saved;
+  } catch (error) {
+    if (error.kind === 'offline') {
+      toast(error.message, 'bad');
+      return null;
+    }
+    const other = await promptDialog({ title: 'Save under another name', label: 'File name', value: path, error, action: 'Save' });
+    return other && saveOrRename(other, text, other === path ? version : null);
+  }
+}
+
+/** A text file of the workspace, or a new one while the path is null. A save may give it another path. */
+export function useDocument(path) {
+  const { data, error, loading, reload } = useCall(path ? 'file/read' : null, { path });
+  const [last, setLast] = useState(null);
+  // What was saved stands until something newer is read.
+  const isSavedNewer = last && (last.over === data ? [last.opened, last.saved.path].includes(path) : false);
+  const document = isSavedNewer ? last.saved : (loading ? undefined : data);
+
+  const save = async (text, suggestedName = '') => {
+    const name = document?.path ?? await promptDialog({
+      title: 'Save', label: 'File name', hint: 'A path within the folder.', value: suggestedName, action: 'Save',
+    });
+    const saved = name && await saveOrRename(name, text, document?.version ?? null);
+    if (saved) setLast({ saved, over: data, opened: path || undefined });
+    return saved;
+  };
+  return { document, error, save, reload };
+}

@@ -1,0 +1,130 @@
+// Lists a folder, a bucket or a database. A place is its location, and '' is the workspace's root.
+import { call, useCall } from '../../lib/api.js';
+import { counted, formatSize } from '../../lib/format.js';
+import { Fragment, h, useMemo, useState } from '../../lib/view.js';
+import { Button, Field, TextInput } from '../controls.js';
+import { Dialog, ask, dialogActions } from '../dialog.js';
+import { Icon } from '../icons.js';
+import { Empty, Failure, Loading, Notice } from '../layout.js';
+import { openMenu } from '../menu.js';
+import { Tree } from '../tree.js';
+
+export const ENTRY_ICONS = {
+  folder: 'folder', database: 'database', table: 'table', data: 'file-data', schema: 'schema', pipeline: 'pipeline', other: 'file',
+};
+
+/** The start of a URL up to its host or bucket, above which nothing can be listed. */
+const ORIGIN = /^[\w:+.-]+:\/\/[^/]*\/?/;
+
+export const isPlace = (entry) => entry.kind === 'folder' || entry.kind === 'database';
+
+/** The place that lists a source. */
+export const placeOf = ({ location, table }) => (table ? location : String(location).replace(/[^/]+\/?$/, ''));
+
+/** The way down to a place, as { name, place }. */
+function trailTo(place) {
+  const origin = ORIGIN.exec(place)?.[0];
+  if (origin && !place.endsWith('/')) return [{ name: place.replace(/\/\/.*@|\?.*/g, (part) => (part[0] === '/' ? '//' : '')), place }];
+  const trail = [origin ? { name: origin.replace(/\/$/, ''), place: origin } : { name: 'Workspace', place: '' }];
+  for (const part of place.slice(origin?.length).match(/[^/]*\/|[^/]+/g) ?? []) {
+    trail.push({ name: part.replace(/(.)\/$/, '$1'), place: trail.at(-1).place + part });
+  }
+  return trail;
+}
+
+const recent = () => JSON.parse(sessionStorage.getItem('places')) ?? [];
+
+function Connection({ onAnswer }) {
+  const [location, setLocation] = useState('');
+  const [error, setError] = useState();
+  const onCancel = () => onAnswer(null);
+  const onSubmit = () => call('source/protect', { location }).then(onAnswer, setError);
+  const examples = ['s3://bucket/folder/', 'gs://bucket/', 'hdfs://namenode:8020/data/', 'postgresql://user:password@host/shop',
+    'mysql://user@host/shop', 'https://example.org/data.avro', 'logs/**/*.avro'];
+  return h(Dialog, { title: 'Open a location', onClose: onCancel, onSubmit, actions: dialogActions({ onCancel, action: 'Open', disabled: !location.trim() }) },
+    h(Field, { label: 'Location', error, hint: 'A password stays in the studio’s memory, and is never saved.' },
+      h(TextInput, { value: location, onValue: setLocation, mono: true })),
+    h('div.examples', h('span.muted', 'Such as'), examples.map((example) => h('code', example))));
+}
+
+/** Asks for a URL or a glob, and gives its entry or null. */
+export async function askLocation() {
+  const entry = await ask(Connection);
+  if (entry && isPlace(entry)) {
+    const { location } = entry.source;
+    sessionStorage.setItem('places', JSON.stringify([location, ...recent().filter((other) => other !== location)]));
+  }
+  return entry;
+}
+
+function Trail({ place, onPlace }) {
+  const trail = trailTo(place);
+  return h('nav.trail', { 'aria-label': 'Path' }, trail.map((step, index) => h(Fragment,
+    index > 0 && h(Icon, { name: 'chevron-right' }),
+    h('button.truncate', { type: 'button', title: step.name, onClick: () => onPlace(step.place) }, step.name))));
+}
+
+const drawEntry = (entry) => h(Fragment,
+  h('span.entry-icon', { 'data-kind': entry.kind }, h(Icon, { name: ENTRY_ICONS[entry.kind] })),
+  h('span.grow.truncate', { title: entry.name, class: { muted: entry.kind === 'other' } }, entry.name),
+  entry.size >= 0 && h('span.entry-size', { 'aria-hidden': true }, formatSize(entry.size)),
+  isPlace(entry) && h(Icon, { name: 'chevron-right' }));
+
+const keyOf = ({ source }) => JSON.stringify([source.location, source.table]);
+
+function Entries({ listing, current, accepts, onOpen, onUp }) {
+  const [filter, setFilter] = useState('');
+  const [cursor, setCursor] = useState(current && keyOf({ source: current }));
+  const entries = useMemo(() => listing.entries.filter((entry) =>
+    (isPlace(entry) || accepts(entry)) && entry.name.toLowerCase().includes(filter.toLowerCase())), [listing, filter]);
+  return h(Fragment,
+    h('div.search', h(Icon, { name: 'search' }),
+      h(TextInput, { value: filter, onValue: setFilter, type: 'search', placeholder: 'Filter', 'aria-label': 'Filter by name' })),
+    entries.length === 0
+      ? h(Empty, { icon: filter ? 'search' : 'folder', title: filter ? 'No name matches' : 'Nothing here' })
+      : h(Tree, {
+        label: 'Contents',
+        nodes: entries,
+        keyOf,
+        selected: cursor ?? null,
+        renderRow: drawEntry,
+        onSelect: (entry) => setCursor(keyOf(entry)),
+        onActivate: onOpen,
+        onKey: (event) => event.key === 'Backspace' && onUp(),
+        rowProps: (entry) => ({
+          onDblClick: undefined,
+          onClick: () => {
+            setCursor(keyOf(entry));
+            onOpen(entry);
+          },
+        }),
+      }),
+    listing.omitted > 0 && h(Notice, { tone: 'warn' }, `${counted(listing.omitted, 'more name')} not listed.`));
+}
+
+/** onPlace hears of a folder or database that is entered, and onEntry of any other entry that is opened. */
+export function Browser({ place, current, onPlace, onEntry, accepts = () => true }) {
+  const { data, error, loading, reload } = useCall('file/list', { location: place });
+  const onOpen = (entry) => (isPlace(entry) ? onPlace(entry.source.location) : onEntry(entry));
+  const showPlaces = (event) => openMenu(event.currentTarget, [
+    { label: 'Workspace', icon: 'folder', onSelect: () => onPlace('') },
+    ...recent().map((location) => ({
+      label: trailTo(location).map(({ name }) => name).join('/'),
+      icon: location.endsWith('/') ? 'cloud' : 'database',
+      onSelect: () => onPlace(location),
+    })),
+    '-',
+    { label: 'Open a location…', icon: 'plug', onSelect: () => askLocation().then((entry) => entry && onOpen(entry)) },
+  ]);
+  const onUp = () => onPlace(trailTo(place).at(-2)?.place ?? '');
+  const contents = () => {
+    if (error) return h(Failure, { error, title: 'Cannot list this', onRetry: reload });
+    return loading ? h(Loading) : h(Entries, { listing: data, current, accepts, onOpen, onUp });
+  };
+  return h('div.browser',
+    h('header',
+      h(Trail, { place, onPlace }),
+      h(Button, { icon: 'refresh', label: 'Refresh the list', kind: 'ghost', small: true, onClick: reload }),
+      h(Button, { icon: 'plug', label: 'Places', kind: 'ghost', small: true, 'aria-haspopup': 'menu', onClick: showPlaces })),
+    contents());
+}

@@ -1,0 +1,156 @@
+package dev.avroflow.studio.explore;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import dev.avroflow.studio.testing.Studio;
+import dev.avroflow.testing.Apache;
+import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Runs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExploreBrowserTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void showsRecordsProfileSchemaAndMetadata() throws IOException {
+        Path orders = Files.copy(Project.ROOT.resolve("examples/orders.avro"), folder.resolve("orders.avro"));
+        Files.copy(Project.ROOT.resolve("examples/orders.avsc"), folder.resolve("orders.avsc"));
+        Files.createDirectory(folder.resolve("archive"));
+        Runs.copy(orders, folder.resolve("shop.db"));
+        int records = Apache.read(orders).size();
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("");
+            assertThat(find(page, AriaRole.TREEITEM, "orders.avro")).isVisible();
+            studio.screenshot(page, "explore-start");
+            find(page, AriaRole.TREEITEM, "orders.avro").click();
+            assertThat(page.locator(".subtitle")).containsText(String.format(Locale.ROOT, "%,d records", records));
+            studio.screenshot(page, "explore-records");
+
+            cell(page, 0, 5).click();
+            Locator values = find(page, AriaRole.TREE, "Values");
+            GenericRecord item = (GenericRecord) ((List<?>) ((GenericRecord) Apache.read(orders).get(0)).get("items")).get(0);
+            values.getByText("sku", new Locator.GetByTextOptions().setExact(true)).first().click();
+            assertThat(page.getByLabel("The value in full")).hasText(item.get("sku").toString());
+            studio.screenshot(page, "explore-record");
+
+            find(page, AriaRole.TAB, "Profile").click();
+            assertThat(find(page, AriaRole.ARTICLE, "status")).containsText("PAID");
+            studio.screenshot(page, "explore-profile");
+
+            page.keyboard().press("ArrowRight");
+            assertThat(find(page, AriaRole.TREE, "Fields")).containsText("decimal(12,2)");
+            studio.screenshot(page, "explore-schema");
+            Download download = page.waitForDownload(() -> find(page, AriaRole.BUTTON, "Download").click());
+            assertThat(download.suggestedFilename()).isEqualTo("orders.avsc");
+            assertThat(new Schema.Parser().parse(download.path().toFile())).isEqualTo(Apache.schemaOf(orders));
+
+            find(page, AriaRole.TAB, "Metadata").click();
+            assertThat(page.getByRole(AriaRole.TABPANEL)).containsText("avro.codec");
+            studio.screenshot(page, "explore-metadata");
+
+            find(page, AriaRole.TREEITEM, "shop.db").click();
+            find(page, AriaRole.TREEITEM, "orders_items").click();
+            assertThat(find(page, AriaRole.COLUMNHEADER, "sku")).isVisible();
+            studio.screenshot(page, "explore-table");
+        }
+    }
+
+    @Test
+    void showsEveryValueExactlyAndAsText() throws IOException {
+        String markup = "<img src=x onerror=alert(1)>";
+        Schema schema = Apache.schema("""
+                {"type": "record", "name": "R", "fields": [
+                  {"name": "n", "type": "long", "doc": "%s"}, {"name": "s", "type": ["null", "string"]}]}""".formatted(markup));
+        Apache.write(folder.resolve(markup + ".avro"), schema, List.of(
+                Apache.record(schema, Long.MAX_VALUE, markup), Apache.record(schema, 1L, null), Apache.record(schema, 2L, ""), Apache.record(schema, 3L, "null")));
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("");
+            page.getByRole(AriaRole.TREEITEM).click();
+
+            assertThat(cell(page, 0, 1)).hasText("9223372036854775807");
+            assertThat(cell(page, 0, 2)).hasText(markup);
+            assertThat(cell(page, 1, 2).locator(".absent")).hasText("null");
+            assertThat(cell(page, 2, 2).locator(".absent")).hasText("empty");
+            assertThat(cell(page, 3, 2).locator(".absent")).hasCount(0);
+            find(page, AriaRole.TAB, "Profile").click();
+            assertThat(find(page, AriaRole.ARTICLE, "s")).containsText("Nulls1");
+            page.keyboard().press("ArrowRight");
+            assertThat(find(page, AriaRole.TREE, "Fields")).containsText(markup);
+            assertThat(page.locator("main img")).hasCount(0);
+        }
+    }
+
+    @Test
+    void drawsOnlyWhatIsInViewOfAWideFileAndTurnsItsPages() throws IOException {
+        Files.write(folder.resolve("wide.csv"), IntStream.rangeClosed(0, 250)
+                .mapToObj(row -> IntStream.range(0, 1000).mapToObj(column -> row == 0 ? "c" + column : String.valueOf(row * 1000 + column)).collect(Collectors.joining(",")))
+                .toList());
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("");
+            find(page, AriaRole.TREEITEM, "wide.csv").click();
+            cell(page, 0, 1).click();
+            page.keyboard().press("End");
+            page.keyboard().press("ArrowDown");
+
+            assertThat(page.locator("[role=gridcell][aria-selected=true]")).hasText("2999");
+            assertThat(page.locator("[role=gridcell]").count()).isLessThan(1500);
+            find(page, AriaRole.BUTTON, "Last page").click();
+            assertThat(page.locator(".pager")).containsText("201–250 of 250");
+            page.getByLabel("Go to record").fill("17");
+            page.keyboard().press("Enter");
+            assertThat(cell(page, 0, 1)).hasText("17000");
+        }
+    }
+
+    @Test
+    void saysWhatIsEmptyOrBroken() throws IOException {
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("");
+            assertThat(page.getByText("Nothing here")).isVisible();
+            studio.screenshot(page, "explore-empty");
+
+            Files.writeString(folder.resolve("broken.avro"), "not Avro at all");
+            find(page, AriaRole.BUTTON, "Refresh the list").click();
+            find(page, AriaRole.TREEITEM, "broken.avro").click();
+            assertThat(page.getByRole(AriaRole.ALERT)).containsText("broken.avro");
+            studio.screenshot(page, "explore-failing");
+
+            find(page, AriaRole.BUTTON, "Places").press("Enter");
+            studio.screenshot(page, "explore-menu");
+            page.keyboard().press("End");
+            page.keyboard().press("Enter");
+            page.getByLabel("Location", new Page.GetByLabelOptions().setExact(true)).fill("../other/");
+            page.keyboard().press("Enter");
+            assertThat(page.getByRole(AriaRole.DIALOG)).containsText("outside the studio's folder");
+            studio.screenshot(page, "explore-location");
+            page.keyboard().press("Escape");
+            assertThat(page.getByRole(AriaRole.DIALOG)).hasCount(0);
+            assertThat(find(page, AriaRole.BUTTON, "Places")).isFocused();
+        }
+    }
+
+    private static Locator find(Page page, AriaRole role, String name) {
+        return page.getByRole(role, new Page.GetByRoleOptions().setName(Pattern.compile("^" + name + "( \\d+)?$")));
+    }
+
+    /** By a row from 0 and a column from 1. */
+    private static Locator cell(Page page, int row, int column) {
+        return page.locator("[aria-rowindex='" + (row + 2) + "'] [aria-colindex='" + column + "']");
+    }
+}
