@@ -59,9 +59,7 @@ public final class FilesApi implements Api {
         String location = workspace.withoutSecrets(typed.strip());
         Endpoint place = workspace.endpoint(Json.MAPPER.valueToTree(location));
         String filled = place.location();
-        boolean isFolder = filled.endsWith("/")
-                || filled.matches("\\w+://[^/]*")
-                || (!Storages.isUrl(filled) && Files.isDirectory(workspace.resolve(filled)));
+        boolean isFolder = Storages.isUrl(filled) ? filled.matches(".*/|\\w+://[^/]*") : Files.isDirectory(workspace.resolve(filled)) || filled.endsWith("/");
         EntryKind kind = EntryKind.isDatabase(place)
                 ? EntryKind.DATABASE
                 : isFolder ? EntryKind.FOLDER : EntryKind.ofFile(filled);

@@ -1,5 +1,7 @@
 package dev.avroflow.studio.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Locale;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.file.Environment;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 /** What pipelines may read as {@code ${env.NAME}}: the variables that were granted, and passwords typed since. */
 final class Variables {
     private static final String MASK = "***";
+    private static final int NAME_DIGITS = 8;
 
     private final Map<String, String> values;
     private final Environment environment;
@@ -28,7 +31,7 @@ final class Variables {
     }
 
     /** The location with a variable in place of each password, so that it can stand in a link or a file. */
-    synchronized String withoutSecrets(String location) {
+    String withoutSecrets(String location) {
         String[] around = Secrets.mask(location).split(Pattern.quote(MASK), -1);
         Matcher secrets = Pattern.compile(
                         Stream.of(around).map(Pattern::quote).collect(Collectors.joining("(.*)")), Pattern.DOTALL)
@@ -40,18 +43,15 @@ final class Variables {
         StringBuilder safe = new StringBuilder(around[0]);
         for (int i = 1; i < around.length; i++) {
             String secret = secrets.group(i);
-            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : "${env." + nameFor(secret) + "}")
-                    .append(around[i]);
+            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : keep(secret, i + " " + Secrets.mask(location))).append(around[i]);
         }
         return safe.toString();
     }
 
-    private String nameFor(String secret) {
-        for (int number = 1; ; number++) {
-            String name = "SECRET_" + number;
-            if (values.computeIfAbsent(name, free -> secret).equals(secret)) {
-                return name;
-            }
-        }
+    /** The name follows from the place, so that a pipeline saved on another day never gets another host's password. */
+    private String keep(String secret, String place) {
+        String name = "SECRET_" + Digests.of(place.getBytes(UTF_8)).substring(0, NAME_DIGITS).toUpperCase(Locale.ROOT);
+        values.put(name, secret);
+        return "${env." + name + "}";
     }
 }

@@ -72,7 +72,7 @@ public final class Workspace {
     public Document read(String path) {
         try {
             byte[] content = contentOf(path);
-            return new Document(path, SchemaFile.text(new MemoryFile(path, content)), versionOf(content));
+            return new Document(path, SchemaFile.text(new MemoryFile(path, content)), Digests.of(content));
         } catch (IOException e) {
             throw DataException.cannot("read " + path, e);
         } catch (IllegalArgumentException e) {
@@ -101,7 +101,7 @@ public final class Workspace {
         } catch (IOException e) {
             throw DataException.cannot("save " + path, e);
         }
-        return new Document(path, text, versionOf(content));
+        return new Document(path, text, Digests.of(content));
     }
 
     /** The settings of every preview and run. */
@@ -127,11 +127,15 @@ public final class Workspace {
         return PipelineFile.of(file, folder, new Arguments(values, List.of(), variables.environment()));
     }
 
+    /** What a pipeline is filled in with if it is given no parameters. */
+    public Arguments arguments() {
+        return new Arguments(Map.of(), List.of(), variables.environment());
+    }
+
     /** The source that JSON gives, in the form of a pipeline's {@code from}. */
     public Endpoint endpoint(JsonNode source) {
         Map<String, Object> file = Map.of("from", settingOf(source), "to", "nowhere");
-        Arguments arguments = new Arguments(Map.of(), List.of(), variables.environment());
-        return ((Input.Located) PipelineFile.of(Setting.of(file, "the source"), root, arguments)
+        return ((Input.Located) PipelineFile.of(Setting.of(file, "the source"), root, arguments())
                         .from())
                 .endpoint();
     }
@@ -139,7 +143,7 @@ public final class Workspace {
     /** A pipeline without steps or targets, relative to the root. */
     public PipelineSpec reading(Endpoint source) {
         return new PipelineSpec(
-                new Input.Located(source), List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), root, this::hide);
+                new Input.Located(source), List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), root, variables.environment());
     }
 
     /** The location with a variable, whose value stays in memory, in place of each password. */
@@ -175,7 +179,7 @@ public final class Workspace {
         if (version == null && exists) {
             throw new Conflict(path + " exists already.");
         }
-        if (version != null && !(exists && versionOf(contentOf(path)).equals(version))) {
+        if (version != null && !(exists && Digests.of(contentOf(path)).equals(version))) {
             throw new Conflict(
                     path + (exists ? " was changed" : " was removed") + " on disk after it was opened here.");
         }
@@ -188,13 +192,5 @@ public final class Workspace {
             throw new DataException(path + " is not a file of at most 16 MB, so the studio cannot edit it.");
         }
         return Files.readAllBytes(file);
-    }
-
-    private static String versionOf(byte[] content) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

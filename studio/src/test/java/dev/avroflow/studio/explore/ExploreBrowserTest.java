@@ -1,5 +1,6 @@
 package dev.avroflow.studio.explore;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Download;

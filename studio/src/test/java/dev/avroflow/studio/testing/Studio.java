@@ -27,7 +27,8 @@ import java.util.regex.Pattern;
 
 /** A studio that serves a folder, to be called directly or opened in a browser. Closing it fails if a page misbehaved. */
 public final class Studio implements AutoCloseable {
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int PATIENCE_MILLIS = Integer.getInteger("studio.patience", 60_000);
+    private static final Locale USUAL_LOCALE = Locale.getDefault();
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -67,6 +68,8 @@ public final class Studio implements AutoCloseable {
 
     /** Opens a new window at an address such as {@code #/explore}. */
     public Page open(String address) {
+        // Playwright spells its constants in the default locale, and the Turkish one gives it a dotless i.
+        Locale.setDefault(Locale.ROOT);
         BrowserContext window =
                 Chromium.shared().newContext(new Browser.NewContextOptions().setViewportSize(1440, 900));
         windows.add(window);
@@ -106,6 +109,8 @@ public final class Studio implements AutoCloseable {
     public void close() {
         try (server) {
             windows.forEach(BrowserContext::close);
+        } finally {
+            Locale.setDefault(USUAL_LOCALE);
         }
         assertThat(faults).as("errors in the browser").isEmpty();
     }
