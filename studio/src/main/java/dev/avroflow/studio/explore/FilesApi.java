@@ -59,7 +59,9 @@ public final class FilesApi implements Api {
         String location = workspace.withoutSecrets(typed.strip());
         Endpoint place = workspace.endpoint(Json.MAPPER.valueToTree(location));
         String filled = place.location();
-        boolean isFolder = Storages.isUrl(filled) ? filled.matches(".*/|\\w+://[^/]*") : Files.isDirectory(workspace.resolve(filled)) || filled.endsWith("/");
+        boolean isFolder = Storages.isUrl(filled)
+                ? filled.matches(".*/|\\w+://[^/]*")
+                : Files.isDirectory(workspace.resolve(filled)) || filled.endsWith("/");
         EntryKind kind = EntryKind.isDatabase(place)
                 ? EntryKind.DATABASE
                 : isFolder ? EntryKind.FOLDER : EntryKind.ofFile(filled);

@@ -2,13 +2,13 @@ package dev.avroflow.studio.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CancellationException;
 import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.studio.workspace.Workspace;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +36,7 @@ abstract class Reading {
                     try {
                         whenDone.accept(started.execute());
                     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-                        problem = e instanceof CancellationException
-                                ? "Reading was stopped."
-                                : workspace.describe(e);
+                        problem = e instanceof CancellationException ? "Reading was stopped." : workspace.describe(e);
                     } finally {
                         end(problem);
                     }

@@ -1,6 +1,7 @@
 package dev.avroflow.studio.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.avroflow.error.DataException;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -28,7 +29,9 @@ public final class WebServer implements AutoCloseable {
             config.routes.get("/{token}/<file>", request -> WebFiles.serve(request, request.pathParam("file")));
             config.routes.post("/{token}/api/<name>", request -> {
                 Routes.Answer answer = routes.call(request.pathParam("name"), request.bodyAsBytes());
-                request.status(answer.status()).contentType("application/json").result(answer.json().getBytes(UTF_8));
+                request.status(answer.status())
+                        .contentType("application/json")
+                        .result(answer.json().getBytes(UTF_8));
             });
         });
         try {

@@ -1,10 +1,11 @@
 package dev.avroflow.studio.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Locale;
+
 import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.file.Environment;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -43,14 +44,16 @@ final class Variables {
         StringBuilder safe = new StringBuilder(around[0]);
         for (int i = 1; i < around.length; i++) {
             String secret = secrets.group(i);
-            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : keep(secret, i + " " + Secrets.mask(location))).append(around[i]);
+            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : keep(secret, i + " " + Secrets.mask(location)))
+                    .append(around[i]);
         }
         return safe.toString();
     }
 
     /** The name follows from the place, so that a pipeline saved on another day never gets another host's password. */
     private String keep(String secret, String place) {
-        String name = "SECRET_" + Digests.of(place.getBytes(UTF_8)).substring(0, NAME_DIGITS).toUpperCase(Locale.ROOT);
+        String name = "SECRET_"
+                + Digests.of(place.getBytes(UTF_8)).substring(0, NAME_DIGITS).toUpperCase(Locale.ROOT);
         values.put(name, secret);
         return "${env." + name + "}";
     }

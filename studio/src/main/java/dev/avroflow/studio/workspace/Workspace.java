@@ -28,9 +28,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,7 +140,14 @@ public final class Workspace {
     /** A pipeline without steps or targets, relative to the root. */
     public PipelineSpec reading(Endpoint source) {
         return new PipelineSpec(
-                new Input.Located(source), List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), root, variables.environment());
+                new Input.Located(source),
+                List.of(),
+                List.of(),
+                null,
+                Long.MAX_VALUE,
+                Map.of(),
+                root,
+                variables.environment());
     }
 
     /** The location with a variable, whose value stays in memory, in place of each password. */

@@ -1,7 +1,7 @@
 package dev.avroflow.studio.explore;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
@@ -45,9 +45,13 @@ class ExploreBrowserTest {
 
             cell(page, 0, 5).click();
             Locator values = find(page, AriaRole.TREE, "Values");
-            GenericRecord item = (GenericRecord) ((List<?>) ((GenericRecord) Apache.read(orders).get(0)).get("items")).get(0);
-            values.getByText("sku", new Locator.GetByTextOptions().setExact(true)).first().click();
-            assertThat(page.getByLabel("The value in full")).hasText(item.get("sku").toString());
+            GenericRecord item = (GenericRecord)
+                    ((List<?>) ((GenericRecord) Apache.read(orders).get(0)).get("items")).get(0);
+            values.getByText("sku", new Locator.GetByTextOptions().setExact(true))
+                    .first()
+                    .click();
+            assertThat(page.getByLabel("The value in full"))
+                    .hasText(item.get("sku").toString());
             studio.screenshot(page, "explore-record");
 
             find(page, AriaRole.TAB, "Profile").click();
@@ -57,7 +61,8 @@ class ExploreBrowserTest {
             page.keyboard().press("ArrowRight");
             assertThat(find(page, AriaRole.TREE, "Fields")).containsText("decimal(12,2)");
             studio.screenshot(page, "explore-schema");
-            Download download = page.waitForDownload(() -> find(page, AriaRole.BUTTON, "Download").click());
+            Download download = page.waitForDownload(
+                    () -> find(page, AriaRole.BUTTON, "Download").click());
             assertThat(download.suggestedFilename()).isEqualTo("orders.avsc");
             assertThat(new Schema.Parser().parse(download.path().toFile())).isEqualTo(Apache.schemaOf(orders));
 
@@ -78,8 +83,14 @@ class ExploreBrowserTest {
         Schema schema = Apache.schema("""
                 {"type": "record", "name": "R", "fields": [
                   {"name": "n", "type": "long", "doc": "%s"}, {"name": "s", "type": ["null", "string"]}]}""".formatted(markup));
-        Apache.write(folder.resolve(markup + ".avro"), schema, List.of(
-                Apache.record(schema, Long.MAX_VALUE, markup), Apache.record(schema, 1L, null), Apache.record(schema, 2L, ""), Apache.record(schema, 3L, "null")));
+        Apache.write(
+                folder.resolve(markup + ".avro"),
+                schema,
+                List.of(
+                        Apache.record(schema, Long.MAX_VALUE, markup),
+                        Apache.record(schema, 1L, null),
+                        Apache.record(schema, 2L, ""),
+                        Apache.record(schema, 3L, "null")));
         try (Studio studio = Studio.in(folder)) {
             Page page = studio.open("");
             page.getByRole(AriaRole.TREEITEM).click();
@@ -99,9 +110,13 @@ class ExploreBrowserTest {
 
     @Test
     void drawsOnlyWhatIsInViewOfAWideFileAndTurnsItsPages() throws IOException {
-        Files.write(folder.resolve("wide.csv"), IntStream.rangeClosed(0, 250)
-                .mapToObj(row -> IntStream.range(0, 1000).mapToObj(column -> row == 0 ? "c" + column : String.valueOf(row * 1000 + column)).collect(Collectors.joining(",")))
-                .toList());
+        Files.write(
+                folder.resolve("wide.csv"),
+                IntStream.rangeClosed(0, 250)
+                        .mapToObj(row -> IntStream.range(0, 1000)
+                                .mapToObj(column -> row == 0 ? "c" + column : String.valueOf(row * 1000 + column))
+                                .collect(Collectors.joining(",")))
+                        .toList());
         try (Studio studio = Studio.in(folder)) {
             Page page = studio.open("");
             find(page, AriaRole.TREEITEM, "wide.csv").click();
@@ -136,7 +151,8 @@ class ExploreBrowserTest {
             studio.screenshot(page, "explore-menu");
             page.keyboard().press("End");
             page.keyboard().press("Enter");
-            page.getByLabel("Location", new Page.GetByLabelOptions().setExact(true)).fill("../other/");
+            page.getByLabel("Location", new Page.GetByLabelOptions().setExact(true))
+                    .fill("../other/");
             page.keyboard().press("Enter");
             assertThat(page.getByRole(AriaRole.DIALOG)).containsText("outside the studio's folder");
             studio.screenshot(page, "explore-location");
