@@ -71,7 +71,7 @@ class ExploreBrowserTest {
             studio.screenshot(page, "explore-metadata");
 
             find(page, AriaRole.TREEITEM, "shop.db").click();
-            find(page, AriaRole.TREEITEM, "orders_items").click();
+            find(page, AriaRole.TREEITEM, "orders__items").click();
             assertThat(find(page, AriaRole.COLUMNHEADER, "sku")).isVisible();
             studio.screenshot(page, "explore-table");
         }
