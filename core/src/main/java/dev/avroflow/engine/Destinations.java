@@ -9,7 +9,7 @@ import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
-import dev.avroflow.storage.Storages;
+import dev.avroflow.storage.LocalStorage;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,10 +128,11 @@ public final class Destinations {
     }
 
     private static String canonical(String location) {
-        if (isStream(location) || Storages.isUrl(location)) {
+        if (isStream(location) || !new LocalStorage().handles(location)) {
             return location.replaceFirst("/$", "");
         }
         return Io.call(
-                "write " + location, () -> new File(location).getCanonicalPath().replace(File.separatorChar, '/'));
+                "write " + location,
+                () -> LocalStorage.pathOf(location).toFile().getCanonicalPath().replace(File.separatorChar, '/'));
     }
 }

@@ -17,6 +17,7 @@ import dev.avroflow.files.Formats;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.MemoryFile;
+import dev.avroflow.storage.Storages;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,6 +137,13 @@ public final class SchemaLoader {
     }
 
     private static boolean exists(String location, Context context) {
-        return new File(context.resolve(location)).exists();
+        String resolved = context.resolve(location);
+        // In an HTTP address, what follows a # is never part of the path.
+        return Storages.isUrl(resolved)
+                ? !resolved.startsWith("http")
+                        && Io.call(
+                                "read " + resolved,
+                                () -> Storages.of(resolved).file(resolved).isPresent())
+                : new File(resolved).exists();
     }
 }

@@ -5,8 +5,12 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A location with wildcards: {@code *}, {@code ?}, {@code [a-z]} and {@code {a,b}} within a name, {@code **} across. */
-public record Glob(String folder, int depth, Pattern paths) {
+/**
+ * A location with wildcards: {@code *}, {@code ?}, {@code [a-z]} and {@code {a,b}} within a name, {@code **} across.
+ *
+ * @param start what every matching path begins with
+ */
+public record Glob(String folder, String start, int depth, Pattern paths) {
     /** The glob that the location spells, if it has a wildcard. */
     public static Optional<Glob> of(String location) {
         return of(location, 0);
@@ -24,7 +28,11 @@ public record Glob(String folder, int depth, Pattern paths) {
                 ? Integer.MAX_VALUE
                 : 1 + (int) glob.chars().filter(c -> c == '/').count();
         try {
-            return Optional.of(new Glob(location.substring(0, split), depth, Pattern.compile(toRegex(glob))));
+            return Optional.of(new Glob(
+                    location.substring(0, split),
+                    location.substring(split, wildcard.start()),
+                    depth,
+                    Pattern.compile(toRegex(glob))));
         } catch (java.util.regex.PatternSyntaxException e) {
             throw new UsageException("'" + location + "' is not a valid glob: a bracket or brace is not closed.", e);
         }

@@ -2,7 +2,6 @@ package dev.avroflow.storage;
 
 import dev.avroflow.config.Mode;
 import dev.avroflow.error.DataException;
-import dev.avroflow.error.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +27,7 @@ final class LocalStagedFile implements StagedFile {
         this.location = location;
         this.mode = mode;
         if (Files.isDirectory(path)) {
-            throw new UsageException(location + " is a folder. End it with / to write part files, or name a file.");
+            throw Storages.isFolder(location);
         }
         if (mode == Mode.CREATE && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
             throw Storages.exists(location);

@@ -11,9 +11,13 @@ public final class PartNames {
     /** The empty file by which other tools know that a folder is complete. */
     public static final String SUCCESS = "_SUCCESS";
 
+    /** The file by which avroflow's readers know which files count, where a folder cannot be renamed. */
+    public static final String MANIFEST = ".avroflow-manifest";
+
     private static final Pattern NUMBERED = Pattern.compile("part-(\\d{1,15})\\D.*");
     private static final Pattern REPLACEABLE =
-            Pattern.compile("(?:[^/]+=[^/]*/)*(?:\\.?part-[^/]*|\\.?_SUCCESS[^/]*|\\.DS_Store)");
+            Pattern.compile("(?:[^/]+=[^/]*/)*(?:\\.?part-[^/]*|\\.?_SUCCESS[^/]*|\\.DS_Store|\\.avroflow-manifest"
+                    + "|_(?:common_)?metadata|_(?:started|committed)_[^/]*|[^/]+_\\$folder\\$)");
 
     private PartNames() {}
 

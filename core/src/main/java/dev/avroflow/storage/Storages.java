@@ -31,8 +31,7 @@ public final class Storages {
             return local;
         }
         return Modules.find("cloud", Storage.class, storage -> storage.handles(location))
-                .orElseThrow(
-                        () -> new UsageException("Cannot open " + location + ": that kind of URL is not supported."));
+                .orElseThrow(() -> unsupported(location));
     }
 
     /** The files of a file, folder or glob, by name. In folders and globs, hidden files and markers are passed over. */
@@ -51,10 +50,7 @@ public final class Storages {
                 return select(folder.get(), path -> true, location + " holds no files.");
             }
             Glob glob = globOf(location, storage);
-            return select(
-                    storage.list(glob.folder(), glob.depth()).orElse(Map.of()),
-                    glob::matches,
-                    "No file matches " + location + ".");
+            return select(storage.list(glob), glob::matches, "No file matches " + location + ".");
         } catch (IOException e) {
             throw DataException.cannot("read " + location, e);
         }
@@ -83,6 +79,16 @@ public final class Storages {
             throw new DataException(ifNone + " Names that start with . or _ are passed over.");
         }
         return selected;
+    }
+
+    /** The refusal of a folder as a target that is one file. */
+    public static UsageException isFolder(String location) {
+        return new UsageException(location + " is a folder. End it with / to write part files, or name a file.");
+    }
+
+    /** The refusal of a scheme that no storage knows. */
+    public static UsageException unsupported(String location) {
+        return new UsageException("Cannot open " + location + ": that kind of URL is not supported.");
     }
 
     /** The refusal of a target that exists, under the mode CREATE. */

@@ -3,6 +3,7 @@ package dev.avroflow.storage.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.transfer.RequestFailedException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -48,12 +49,12 @@ record Address(URI uri, @Nullable String login) {
     Address redirected(@Nullable String location) throws IOException {
         URI given = location == null ? null : parse(location);
         if (given == null) {
-            throw new IOException("the server redirects without saying where to");
+            throw new RequestFailedException("the server redirects without saying where to");
         }
         URI next = uri.resolve(given);
         if (!"https".equals(next.getScheme())
                 && !("http".equals(next.getScheme()) && uri.getScheme().equals("http"))) {
-            throw new IOException("the server redirects from " + uri.getScheme() + " to " + next.getScheme()
+            throw new RequestFailedException("the server redirects from " + uri.getScheme() + " to " + next.getScheme()
                     + ", which is not followed");
         }
         boolean sameServer = uri.getRawAuthority().equalsIgnoreCase(next.getRawAuthority());

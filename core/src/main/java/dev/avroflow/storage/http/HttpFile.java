@@ -1,13 +1,18 @@
 package dev.avroflow.storage.http;
 
-import dev.avroflow.storage.BulkInputStream;
 import dev.avroflow.storage.FileHandle;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.transfer.HeadFirstStream;
+import dev.avroflow.storage.transfer.Ranges;
+import dev.avroflow.storage.transfer.ReadAheadStream;
+import dev.avroflow.storage.transfer.RequestFailedException;
+import dev.avroflow.storage.transfer.ResumingStream;
+import dev.avroflow.storage.transfer.Retries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A file on a web server. Its first bytes are kept, and each later request must find the same file. */
 final class HttpFile implements InputFile {
@@ -27,9 +32,14 @@ final class HttpFile implements InputFile {
     }
 
     static InputFile at(Address address) throws IOException {
-        try (Response first = Response.get(address, 0)) {
-            requireAtMost(0, first);
-            return new HttpFile(address, first.readNBytes(HEAD_SIZE), first);
+        Retries retries = new Retries();
+        while (true) {
+            try (Response first = Response.get(address, 0, -1)) {
+                requireAtMost(0, first);
+                return new HttpFile(address, first.readNBytes(HEAD_SIZE), first);
+            } catch (IOException e) {
+                retries.after(e);
+            }
         }
     }
 
@@ -51,7 +61,7 @@ final class HttpFile implements InputFile {
 
     @Override
     public InputStream open(long offset) {
-        return new Body(offset);
+        return new HeadFirstStream(head, offset, this::from);
     }
 
     @Override
@@ -65,57 +75,46 @@ final class HttpFile implements InputFile {
 
     private static void requireAtMost(long offset, Response response) throws IOException {
         if (response.position() > offset) {
-            throw new IOException("the server sent another part of the file than was asked for");
+            throw new RequestFailedException("the server sent another part of the file than was asked for");
         }
     }
 
-    /** Reads from the head, and asks the server only for what lies beyond it. */
-    private final class Body extends BulkInputStream {
-        private long position;
-        private @Nullable Response rest;
-
-        Body(long offset) {
-            position = offset;
+    private InputStream from(long offset) {
+        if (length() >= 0 && offset >= length()) {
+            return InputStream.nullInputStream();
         }
+        return seekable
+                ? new ReadAheadStream(this::request, offset, length())
+                : new ResumingStream(version.stamp() == null ? withoutResuming() : this::request, offset, length());
+    }
 
-        @Override
-        public int read(byte[] into, int start, int length) throws IOException {
-            if (position < head.length) {
-                int count = (int) Math.min(length, head.length - position);
-                System.arraycopy(head, (int) position, into, start, count);
-                position += count;
-                return count;
+    /** Nothing would show that a second answer goes on with the same file. */
+    private Ranges withoutResuming() {
+        AtomicLong first = new AtomicLong(-1);
+        return (from, to) -> {
+            if (!first.compareAndSet(-1, from) && first.get() != from) {
+                throw new RequestFailedException("the download broke off after " + from
+                        + " bytes, and the server sends neither ETag nor Last-Modified to resume it by");
             }
-            if (rest == null && length() >= 0 && position >= length()) {
-                return -1;
-            }
-            return (rest == null ? request() : rest).read(into, start, length);
-        }
+            return request(from, to);
+        };
+    }
 
-        @Override
-        public void close() {
-            if (rest != null) {
-                rest.close();
+    private Response request(long from, long to) throws IOException {
+        // A stamp may count whole seconds or be missing, so a head that has been used is compared too.
+        Response response = Response.get(address, seekable && from > head.length ? from : 0, seekable ? to : -1);
+        try {
+            requireAtMost(from, response);
+            if (!response.version().equals(version)
+                    || (response.position() == 0 && !Arrays.equals(response.readNBytes(head.length), head))) {
+                throw new RequestFailedException(
+                        "it changed on the server while it was being read. Run this again, or download it first");
             }
+            response.skipNBytes(from - response.position());
+        } catch (IOException e) {
+            response.close();
+            throw e;
         }
-
-        private Response request() throws IOException {
-            // A stamp may count whole seconds or be missing, so a head that has been used is compared too.
-            Response response = Response.get(address, seekable && position > head.length ? position : 0);
-            try {
-                requireAtMost(position, response);
-                if (!response.version().equals(version)
-                        || (response.position() == 0 && !Arrays.equals(response.readNBytes(head.length), head))) {
-                    throw new IOException(
-                            "it changed on the server while it was being read. Run this again, or download it first");
-                }
-                response.skipNBytes(position - response.position());
-            } catch (IOException e) {
-                response.close();
-                throw e;
-            }
-            rest = response;
-            return response;
-        }
+        return response;
     }
 }

@@ -3,14 +3,18 @@ package dev.avroflow.storage.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.avroflow.storage.BulkInputStream;
+import dev.avroflow.storage.transfer.RequestFailedException;
+import dev.avroflow.storage.transfer.Retries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.util.Base64;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** The body of one successful GET. It ends only where the server said that it would. */
@@ -20,6 +24,7 @@ final class Response extends BulkInputStream {
     private static final int SILENCE_MILLIS = 120_000;
     private static final int RANGE_NOT_SATISFIABLE = 416;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
     private static final Pattern RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
 
     /**
@@ -34,6 +39,7 @@ final class Response extends BulkInputStream {
     private final InputStream body;
     private final boolean partial;
     private final Version version;
+    private final long end;
     private long position;
 
     private Response(HttpURLConnection connection) throws IOException {
@@ -43,24 +49,25 @@ final class Response extends BulkInputStream {
         if (partial) {
             Matcher range = RANGE.matcher(String.valueOf(connection.getHeaderField("Content-Range")));
             if (!range.matches()) {
-                throw new IOException("the server sent a part of the file without saying which");
+                throw new RequestFailedException("the server sent a part of the file without saying which");
             }
             position = Long.parseLong(range.group(1));
             length = Long.parseLong(range.group(2));
         } else if (length < 0 && !"chunked".equalsIgnoreCase(connection.getHeaderField("Transfer-Encoding"))) {
-            throw new IOException(
+            throw new RequestFailedException(
                     "the server does not say where the file ends, so a broken connection would go unnoticed. Download it first");
         }
+        end = connection.getContentLengthLong() < 0 ? -1 : position + connection.getContentLengthLong();
         String tag = connection.getHeaderField("ETag");
         version = new Version(length, tag != null ? tag : connection.getHeaderField("Last-Modified"));
         body = connection.getInputStream();
     }
 
-    /** Asks for the file from the offset on. A server without ranges starts at 0: see {@link #position}. */
-    static Response get(Address address, long offset) throws IOException {
+    /** Asks for the file up to an end, if not negative. A server without ranges starts at 0: see {@link #position}. */
+    static Response get(Address address, long offset, long end) throws IOException {
         Address current = address;
         for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-            HttpURLConnection connection = request(current, "bytes=" + offset + "-");
+            HttpURLConnection connection = request(current, "bytes=" + offset + "-" + (end < 0 ? "" : end - 1));
             if (connection.getResponseCode() == RANGE_NOT_SATISFIABLE) {
                 // An empty file has no ranges, and one that has shrunk must show its new length.
                 connection.disconnect();
@@ -72,7 +79,10 @@ final class Response extends BulkInputStream {
                     return new Response(connection);
                 }
                 if (!REDIRECTS.contains(status)) {
-                    throw new IOException("the server answers with status " + status + advice(status));
+                    String reason = "the server answers with status " + status + advice(status);
+                    throw PASSING.contains(status)
+                            ? new Retries.Busy(reason, connection.getHeaderFieldLong("Retry-After", 0))
+                            : new RequestFailedException(reason);
                 }
                 current = current.redirected(connection.getHeaderField("Location"));
                 connection.disconnect();
@@ -81,7 +91,7 @@ final class Response extends BulkInputStream {
                 throw e;
             }
         }
-        throw new IOException("the server redirects more than " + MOST_REDIRECTS + " times");
+        throw new RequestFailedException("the server redirects more than " + MOST_REDIRECTS + " times");
     }
 
     Version version() {
@@ -116,7 +126,10 @@ final class Response extends BulkInputStream {
 
     @Override
     public void close() {
-        connection.disconnect();
+        // A connection that was read to its end is kept for the next range.
+        if (position < end || end < 0) {
+            connection.disconnect();
+        }
     }
 
     private String brokeOff() {
@@ -142,7 +155,14 @@ final class Response extends BulkInputStream {
         try {
             connection.connect();
         } catch (UnknownHostException e) {
-            throw new IOException("the host " + e.getMessage() + " is not known", e);
+            throw new RequestFailedException("the host " + e.getMessage() + " is not known");
+        } catch (SSLHandshakeException e) {
+            if (e.getCause() instanceof CertificateException) {
+                throw new RequestFailedException(
+                        "the server's certificate is not trusted (" + e.getMessage()
+                                + "). Name a trust store that has its issuer with -Djavax.net.ssl.trustStore in AVROFLOW_JAVA_OPTS");
+            }
+            throw e;
         }
         return connection;
     }

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
@@ -18,15 +20,18 @@ import dev.avroflow.testing.Project;
 import dev.avroflow.testing.RandomData;
 import dev.avroflow.testing.Runs;
 import java.io.BufferedReader;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -36,7 +41,13 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -67,7 +78,10 @@ class HttpStorageTest {
     }
 
     private String serve(HttpHandler handler) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        return serve(HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0), handler);
+    }
+
+    private String serve(HttpServer server, HttpHandler handler) {
         server.setExecutor(threads);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -83,17 +97,18 @@ class HttpStorageTest {
     private static void send(HttpExchange exchange, byte[] content, String style) throws IOException {
         String range = exchange.getRequestHeaders().getFirst("Range");
         int from = 0;
+        int to = content.length;
         if (style.equals("ranges") && range != null) {
-            from = Integer.parseInt(range.replaceAll("\\D", ""));
+            String[] ends = range.substring("bytes=".length()).split("-", -1);
+            from = Integer.parseInt(ends[0]);
+            to = ends[1].isEmpty() ? to : Integer.parseInt(ends[1]) + 1;
             exchange.getResponseHeaders().set("ETag", "\"" + Arrays.hashCode(content) + "\"");
-            exchange.getResponseHeaders()
-                    .set("Content-Range", "bytes " + from + "-" + (content.length - 1) + "/" + content.length);
-            exchange.sendResponseHeaders(
-                    from < content.length ? 206 : 416, from < content.length ? content.length - from : -1);
+            exchange.getResponseHeaders().set("Content-Range", "bytes " + from + "-" + (to - 1) + "/" + content.length);
+            exchange.sendResponseHeaders(from < content.length ? 206 : 416, from < content.length ? to - from : -1);
         } else {
             exchange.sendResponseHeaders(200, style.equals("chunked") ? 0 : content.length == 0 ? -1 : content.length);
         }
-        exchange.getResponseBody().write(content, from, content.length - from);
+        exchange.getResponseBody().write(content, from, to - from);
     }
 
     private static void redirect(HttpExchange exchange, String location) throws IOException {
@@ -154,22 +169,90 @@ class HttpStorageTest {
     void aBodyThatMayBeCutIsRefused(String header, String body, String message) throws Exception {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Future<?> answered = threads.submit(() -> {
-                try (Socket client = server.accept()) {
-                    new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))
-                            .lines()
-                            .takeWhile(line -> !line.isEmpty())
-                            .forEach(line -> {});
-                    client.getOutputStream()
-                            .write(("HTTP/1.1 200 OK|" + header + "||" + body)
-                                    .replace("|", "\r\n")
-                                    .getBytes(US_ASCII));
+                while (!server.isClosed()) {
+                    try (Socket client = server.accept()) {
+                        new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))
+                                .lines()
+                                .takeWhile(line -> !line.isEmpty())
+                                .forEach(line -> {});
+                        client.getOutputStream()
+                                .write(("HTTP/1.1 200 OK|" + header + "||" + body)
+                                        .replace("|", "\r\n")
+                                        .getBytes(US_ASCII));
+                    }
                 }
                 return true;
             });
             assertThatThrownBy(() -> Storages.files("http://127.0.0.1:" + server.getLocalPort() + "/a.csv"))
                     .isInstanceOf(DataException.class)
                     .hasMessageContaining(message);
-            answered.get();
+            answered.cancel(true);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ranges,true", "plain,true", "plain,false"})
+    void aBusyServerAndABrokenDownloadAreTriedAgain(String style, boolean stamped) throws IOException {
+        AtomicInteger requests = new AtomicInteger();
+        String url = serve(exchange -> {
+            int number = requests.getAndIncrement();
+            if (number == 0) {
+                exchange.sendResponseHeaders(429, -1);
+                return;
+            }
+            if (stamped) {
+                exchange.getResponseHeaders().set("Last-Modified", "Mon, 01 Jan 2024 00:00:00 GMT");
+            }
+            if (number == 2) {
+                OutputStream body = exchange.getResponseBody();
+                exchange.setStreams(null, new FilterOutputStream(body) {
+                    @Override
+                    public void write(byte[] bytes, int start, int length) throws IOException {
+                        body.write(bytes, start, length / 2);
+                        body.flush();
+                        throw new IOException("cut");
+                    }
+                });
+            }
+            send(exchange, LARGE, style);
+        });
+        InputFile file = Storages.files(url + "a").get(0);
+        if (stamped) {
+            assertThat(read(file, 0)).isEqualTo(LARGE);
+            assertThat(requests).hasValue(4);
+        } else {
+            assertThatThrownBy(() -> read(file, 0)).hasMessageContaining("neither ETag nor Last-Modified");
+        }
+    }
+
+    @Test
+    void httpsNeedsATrustedCertificate() throws Exception {
+        Path store = folder.resolve("keys.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        List<String> command = new ArrayList<>(List.of(keytool, "-keystore", store.toString()));
+        command.addAll(List.of(
+                "-genkeypair -keyalg EC -storepass unused -dname CN=test -ext san=ip:127.0.0.1".split(" ", -1)));
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+        KeyStore keys = KeyStore.getInstance(store.toFile(), "unused".toCharArray());
+        KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
+        own.init(keys, "unused".toCharArray());
+        TrustManagerFactory trusted = TrustManagerFactory.getInstance("PKIX");
+        trusted.init(keys);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(own.getKeyManagers(), trusted.getTrustManagers(), null);
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls));
+        String url = serve(server, exchange -> send(exchange, LARGE, "ranges")).replace("http:", "https:") + "a";
+
+        assertThatThrownBy(() -> Storages.files(url)).hasMessageContaining("certificate is not trusted");
+        SSLSocketFactory usual = HttpsURLConnection.getDefaultSSLSocketFactory();
+        HttpsURLConnection.setDefaultSSLSocketFactory(tls.getSocketFactory());
+        try {
+            assertThat(read(Storages.files(url).get(0).handle().orElseThrow().reopen(), 0))
+                    .isEqualTo(LARGE);
+        } finally {
+            HttpsURLConnection.setDefaultSSLSocketFactory(usual);
         }
     }
 

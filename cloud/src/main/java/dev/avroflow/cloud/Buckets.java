@@ -1,0 +1,66 @@
+package dev.avroflow.cloud;
+
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.transfer.RequestFailedException;
+import java.net.UnknownHostException;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What S3 and Google Cloud Storage have in common. */
+public final class Buckets {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{1,254}");
+
+    private Buckets() {}
+
+    /** Refuses what cannot be a bucket's name, without showing it, since it may hold a key. */
+    public static String checked(String scheme, String bucket) {
+        if (!NAME.matcher(bucket).matches()) {
+            throw new UsageException(
+                    "A location must look like " + scheme + "://bucket/path, where the bucket's name has"
+                            + " only letters, digits, dots, hyphens and underscores. Credentials and endpoints come from the"
+                            + " environment, never from the location.");
+        }
+        return bucket;
+    }
+
+    public static RequestFailedException missing(String bucket) {
+        return new RequestFailedException("the bucket " + bucket + " does not exist. Check its name, or create it");
+    }
+
+    /**
+     * Words a service's refusal.
+     *
+     * @param said the service's own words, if any
+     * @param credentials where the user sets those
+     */
+    public static RequestFailedException refusal(
+            String service, int status, @Nullable String said, String credentials) {
+        boolean denied = status == 401 || status == 403;
+        String advice = denied
+                ? ". Check the credentials (" + credentials + ") and what they may do"
+                : status == 429 || status >= 500 ? ", also after several tries. Try again later" : "";
+        return new RequestFailedException(
+                service + " answers with status " + status + (said == null ? "" : " (" + said + ")") + advice, denied);
+    }
+
+    /** Words a failure to get any answer, by its first cause. */
+    public static RequestFailedException unanswered(String service, Throwable failure) {
+        Throwable first = failure;
+        while (first.getCause() != null) {
+            first = first.getCause();
+        }
+        String reason = first instanceof UnknownHostException
+                ? "the host " + first.getMessage() + " is not known"
+                : Objects.requireNonNullElse(
+                        first.getMessage(), first.getClass().getSimpleName());
+        return new RequestFailedException("the connection to " + service + " failed (" + reason
+                + "), also after several tries. Check the network and the endpoint");
+    }
+
+    /** The failure of content whose upload is gone. */
+    public static RequestFailedException uploadGone() {
+        return new RequestFailedException(
+                "its upload was cancelled, as happens when another run commits there first. Nothing was written; run it again");
+    }
+}

@@ -1,0 +1,230 @@
+package dev.avroflow.cloud.hadoop;
+
+import static dev.avroflow.cloud.hadoop.FileSystems.call;
+
+import dev.avroflow.cloud.Buckets;
+import dev.avroflow.step.keyed.shuffle.Entry;
+import dev.avroflow.storage.FileChangedException;
+import dev.avroflow.storage.Storages;
+import dev.avroflow.storage.objects.RealFolders;
+import dev.avroflow.storage.objects.RenamingStore;
+import dev.avroflow.storage.transfer.Transfers;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+
+/** One of Hadoop's file systems. A version is a file's id, length and time, all of which a rename keeps. */
+final class HadoopStore extends RenamingStore implements RealFolders {
+    private final FileSystem files;
+
+    HadoopStore(FileSystem files) {
+        this.files = files;
+    }
+
+    @Override
+    public Optional<Entry> find(String key) throws IOException {
+        return status(key).filter(FileStatus::isFile).map(status -> entry(key, status));
+    }
+
+    @Override
+    public InputStream read(Entry entry, long from, long to) throws IOException {
+        FSDataInputStream in = call(() -> {
+            try {
+                return files.open(pathOf(entry.key()));
+            } catch (FileNotFoundException e) {
+                throw new FileChangedException();
+            }
+        });
+        try {
+            // Checked after opening, since the stream stays with the blocks that it found.
+            if (!find(entry.key()).equals(Optional.of(entry))) {
+                throw new FileChangedException();
+            }
+            in.seek(from);
+        } catch (IOException e) {
+            in.close();
+            throw e;
+        }
+        return in;
+    }
+
+    @Override
+    public List<Entry> list(String prefix, boolean recursive) throws IOException {
+        String folder = prefix.substring(0, prefix.lastIndexOf('/') + 1);
+        List<Entry> entries = new ArrayList<>();
+        for (FileStatus child : children(folder)) {
+            String key = folder + child.getPath().getName();
+            if (key.startsWith(prefix)) {
+                if (!child.isDirectory()) {
+                    entries.add(entry(key, child));
+                } else if (recursive) {
+                    entries.addAll(list(key + "/", true));
+                } else {
+                    entries.add(new Entry(key + "/", 0, ""));
+                }
+            }
+        }
+        return entries;
+    }
+
+    @Override
+    protected Upload create(Held held) throws IOException {
+        if (status(held.key()).filter(FileStatus::isDirectory).isPresent()) {
+            throw Storages.isFolder(files.makeQualified(pathOf(held.key())).toString());
+        }
+        String hidden = hiddenKey(held);
+        FSDataOutputStream out = call(() -> files.create(pathOf(hidden), false));
+        return new Upload() {
+            private boolean isHeld;
+
+            @Override
+            public void write(byte[] bytes, int start, int length) throws IOException {
+                call(() -> {
+                    out.write(bytes, start, length);
+                    return true;
+                });
+            }
+
+            @Override
+            public Held hold() throws IOException {
+                end();
+                String version = find(hidden).orElseThrow(Buckets::uploadGone).version();
+                isHeld = true;
+                return new Held(held.key(), held.id(), version);
+            }
+
+            @Override
+            public void close() throws IOException {
+                if (!isHeld) {
+                    try (Closeable undo = () -> discard(held)) {
+                        end();
+                    }
+                }
+            }
+
+            private void end() throws IOException {
+                call(() -> {
+                    try {
+                        out.close();
+                    } catch (FileNotFoundException e) {
+                        throw Buckets.uploadGone();
+                    }
+                    return true;
+                });
+            }
+        };
+    }
+
+    @Override
+    protected String rename(Held held, Expected expected) throws IOException {
+        if (expected.version() == null) {
+            move(held, expected.isAnything() ? Rename.OVERWRITE : Rename.NONE);
+        } else {
+            // A rename can expect nothing at its target, but not a version.
+            try (Closeable lock = LockFile.take(files, pathOf(hiddenKey(new Held(held.key(), "lock", ""))))) {
+                if (!expected.allows(find(held.key()))) {
+                    throw new FileChangedException();
+                }
+                move(held, Rename.OVERWRITE);
+            }
+        }
+        return held.details();
+    }
+
+    @Override
+    public boolean isPublished(Held held) throws IOException {
+        return find(held.key())
+                .filter(found -> found.version().equals(held.details()))
+                .isPresent();
+    }
+
+    @Override
+    public void delete(List<String> keys) throws IOException {
+        Transfers.each(keys, key -> call(() -> files.delete(pathOf(key), false)));
+        // Other tools take an empty key=value folder for a partition.
+        Set<String> partitions = new TreeSet<>(Comparator.reverseOrder());
+        for (String key : keys) {
+            for (Path up = pathOf(key).getParent(); up != null && up.getName().contains("="); up = up.getParent()) {
+                partitions.add(up.toUri().getPath().substring(1) + "/");
+            }
+        }
+        for (String partition : partitions) {
+            deleteIfEmpty(partition);
+        }
+    }
+
+    @Override
+    public void deleteIfEmpty(String folder) throws IOException {
+        if (children(folder).isEmpty()
+                && status(folder).filter(FileStatus::isDirectory).isPresent()) {
+            call(() -> {
+                try {
+                    return files.delete(pathOf(folder), false);
+                } catch (PathIsNotEmptyDirectoryException filledMeanwhile) {
+                    return false;
+                }
+            });
+        }
+    }
+
+    private void move(Held held, Rename option) throws IOException {
+        call(() -> {
+            try {
+                FileUtil.rename(files, pathOf(hiddenKey(held)), pathOf(held.key()), option);
+            } catch (FileNotFoundException e) {
+                throw Buckets.uploadGone();
+            }
+            return true;
+        });
+    }
+
+    private Optional<FileStatus> status(String key) throws IOException {
+        return call(() -> {
+            try {
+                return Optional.of(files.getFileStatus(pathOf(key)));
+            } catch (FileNotFoundException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    private List<FileStatus> children(String folder) throws IOException {
+        Path path = pathOf(folder);
+        return call(() -> {
+            try {
+                // A file lists as itself.
+                return Arrays.stream(files.listStatus(path))
+                        .filter(child -> child.getPath().depth() > path.depth())
+                        .toList();
+            } catch (FileNotFoundException e) {
+                return List.of();
+            }
+        });
+    }
+
+    private static Path pathOf(String key) {
+        return new Path(null, null, "/" + key.replaceFirst("^/+", ""));
+    }
+
+    private static Entry entry(String key, FileStatus status) {
+        long id = status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : 0;
+        return new Entry(key, status.getLen(), id + "-" + status.getLen() + "-" + status.getModificationTime());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.avroflow.cloud.hadoop;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.avroflow.cloud.testing.Hdfs;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Runs;
+import dev.avroflow.testing.StorageContract;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Test;
+
+class HadoopStorageTest extends StorageContract {
+    @Override
+    protected String newFolder() throws IOException {
+        return Hdfs.newFolder();
+    }
+
+    @Override
+    protected void plant(String location, byte[] content) throws IOException {
+        try (OutputStream out = Hdfs.shared().getFileSystem().create(new Path(location))) {
+            out.write(content);
+        }
+    }
+
+    /** With folders that are empty. */
+    @Override
+    protected List<String> stored(String folder) throws IOException {
+        List<String> paths = new ArrayList<>();
+        for (FileStatus child : Hdfs.shared().getFileSystem().listStatus(new Path(folder))) {
+            String name = child.getPath().getName();
+            List<String> below = child.isDirectory() ? stored(folder + name + "/") : List.of();
+            below.forEach(path -> paths.add(name + "/" + path));
+            if (below.isEmpty()) {
+                paths.add(name);
+            }
+        }
+        return paths;
+    }
+
+    @Test
+    void whatCannotBeDoneIsNamed() throws IOException {
+        String folder = newFolder();
+        plant(folder + "a.avro/file", new byte[1]);
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, folder + "a.avro"))
+                .hasMessageContaining("a.avro is a folder");
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, folder + "a.avro/file/"))
+                .hasMessageContaining("is not a directory")
+                .hasMessageNotContaining("\tat ");
+        assertThatThrownBy(() -> Runs.lines("nothing://host/a.avro"))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("not supported");
+        assertThatThrownBy(() -> Runs.lines("s3a://bucket/a.avro"))
+                .hasMessageContainingAll("HADOOP_CLASSPATH", "s3://");
+    }
+}

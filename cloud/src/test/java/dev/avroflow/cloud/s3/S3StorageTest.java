@@ -1,0 +1,74 @@
+package dev.avroflow.cloud.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.avroflow.cloud.testing.S3Server;
+import dev.avroflow.storage.Storages;
+import dev.avroflow.testing.StorageContract;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.sync.RequestBody;
+
+class S3StorageTest extends StorageContract {
+    private S3Server server;
+
+    /** The objects and unfinished uploads of a bucket, as the SDK lists them. */
+    static List<String> storedIn(String bucket) throws IOException {
+        String name = URI.create(bucket).getAuthority();
+        List<String> keys = new ArrayList<>();
+        S3Clients.current()
+                .listObjectsV2Paginator(list -> list.bucket(name))
+                .contents()
+                .forEach(object -> keys.add(object.key()));
+        S3Clients.current()
+                .listMultipartUploads(list -> list.bucket(name))
+                .uploads()
+                .forEach(upload -> keys.add("upload of " + upload.key()));
+        return keys;
+    }
+
+    @Override
+    protected String newFolder() throws IOException {
+        server = S3Server.shared().use();
+        return server.newBucket();
+    }
+
+    @Override
+    protected void plant(String location, byte[] content) throws IOException {
+        if (content.length == 0) {
+            Files.createDirectories(server.pathOf(location).getParent());
+            Files.write(server.pathOf(location), content);
+        } else {
+            String[] parts = location.split("/", 4);
+            S3Clients.current().putObject(put -> put.bucket(parts[2]).key(parts[3]), RequestBody.fromBytes(content));
+        }
+    }
+
+    @Override
+    protected List<String> stored(String folder) throws IOException {
+        return storedIn(folder);
+    }
+
+    @Test
+    void anObjectWithoutAnEntityTagIsRead() throws IOException {
+        String bucket = server.newBucket();
+        Files.write(server.pathOf(bucket + "a"), random(600_000));
+        for (String location : List.of(bucket, bucket + "a")) {
+            assertThat(read(Storages.files(location).get(0), 0)).isEqualTo(random(600_000));
+        }
+    }
+
+    @Test
+    void partsGrowWithinTheLimitsOfS3() {
+        long[] sizes =
+                IntStream.range(0, 10_000).mapToLong(MultipartUpload::partSize).toArray();
+        assertThat(Arrays.stream(sizes)).allMatch(size -> size >= 5L << 20 && size <= 5L << 30);
+        assertThat(Arrays.stream(sizes).sum()).isGreaterThan(7L << 40);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.avroflow.storage.objects;
+
+import dev.avroflow.config.Mode;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.FileHandle;
+import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.FolderAttempt;
+import dev.avroflow.storage.FolderToken;
+import dev.avroflow.storage.Glob;
+import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.StagedFile;
+import dev.avroflow.storage.StagedFolder;
+import dev.avroflow.storage.Storage;
+import dev.avroflow.storage.Storages;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The storage of locations such as {@code scheme://bucket/key}, in which a key is taken as it is written. */
+public abstract class ObjectStorage implements Storage {
+    private static final Pattern LOCATION = Pattern.compile("([^:]+)://([^/]*)/?(.*)", Pattern.DOTALL);
+
+    /** The store of a bucket, or of whatever else stands between the scheme and the path. */
+    protected abstract ObjectStore store(String scheme, String authority) throws IOException;
+
+    @Override
+    public final Optional<InputFile> file(String location) throws IOException {
+        Place place = placeOf(location);
+        return Keys.isFolder(place.key())
+                ? Optional.empty()
+                : place.store().find(place.key()).map(entry -> new ObjectFiles(place.store()).add(location, entry));
+    }
+
+    @Override
+    public final Optional<Map<String, InputFile>> list(String folder, int depth) throws IOException {
+        Map<String, InputFile> files = list(folder, "", depth, path -> true);
+        return files.isEmpty() ? Optional.empty() : Optional.of(files);
+    }
+
+    @Override
+    public final Map<String, InputFile> list(Glob glob) throws IOException {
+        return list(glob.folder(), glob.start(), glob.depth(), glob::matches);
+    }
+
+    @Override
+    public final StagedFile stageFile(String location, Mode mode) throws IOException {
+        Place place = placeOf(location);
+        if (Keys.isFolder(place.key())) {
+            throw Storages.isFolder(location);
+        }
+        return new StagedObject(place, mode);
+    }
+
+    @Override
+    public final StagedFolder stageFolder(String location, Mode mode) throws IOException {
+        return new StagedObjectFolder(folderAt(location), mode);
+    }
+
+    @Override
+    public final InputFile reopen(FileHandle handle) throws IOException {
+        Place place = placeOf(handle.location());
+        return new ObjectFiles(place.store())
+                .add(handle.location(), new ObjectStore.Entry(place.key(), handle.length(), handle.version()));
+    }
+
+    @Override
+    public final FolderAttempt attempt(FolderToken token) throws IOException {
+        return new ObjectAttempt(folderAt(token.location()), token.run());
+    }
+
+    private Map<String, InputFile> list(String folder, String start, int depth, Predicate<String> wanted)
+            throws IOException {
+        Place place = folderAt(folder);
+        ObjectFiles opened = new ObjectFiles(place.store());
+        Map<String, InputFile> files = new TreeMap<>();
+        for (ObjectStore.Entry entry : Listing.of(place, start, depth > 1).visible()) {
+            String path = place.pathOf(entry.key());
+            if (!Manifest.isAt(entry.key())
+                    && path.chars().filter(c -> c == '/').count() < depth
+                    && wanted.test(path)) {
+                files.put(path, opened.add(FileNames.within(folder, path), entry));
+            }
+        }
+        return files;
+    }
+
+    private Place folderAt(String location) throws IOException {
+        Place place = placeOf(location);
+        return new Place(location, place.store(), FileNames.within(place.key(), ""));
+    }
+
+    private Place placeOf(String location) throws IOException {
+        Matcher parts = LOCATION.matcher(location);
+        if (!parts.matches()) {
+            throw new UsageException("'" + location + "' has a wildcard before its path. Name one bucket or server.");
+        }
+        return new Place(location, store(parts.group(1), parts.group(2)), parts.group(3));
+    }
+}

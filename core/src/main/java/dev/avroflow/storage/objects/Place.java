@@ -1,0 +1,29 @@
+package dev.avroflow.storage.objects;
+
+import dev.avroflow.error.DataException;
+import java.io.IOException;
+
+/** A location, as the key of a file or a folder in a store. */
+record Place(String location, ObjectStore store, String key) {
+    /** The path from this folder of a key below it. */
+    String pathOf(String below) {
+        return below.substring(key.length());
+    }
+
+    /** Publishes held content. If this fails, the content may yet be published until it is discarded. */
+    void publish(ObjectStore.Held held, ObjectStore.Expected expected) throws IOException {
+        try {
+            store.publish(held, expected);
+        } catch (IOException e) {
+            // A request that was repeated because its answer got lost finds its work done, and fails.
+            if (!store.isPublished(held)) {
+                throw e;
+            }
+        }
+    }
+
+    DataException changed() {
+        return new DataException(
+                location + " was changed by another program during this run. Nothing was written; run it again.");
+    }
+}

@@ -1,0 +1,8 @@
+package dev.avroflow.storage.objects;
+
+import java.io.IOException;
+
+/** A store whose folders exist by themselves, so that a failed run may have made one. */
+public interface RealFolders {
+    void deleteIfEmpty(String folder) throws IOException;
+}

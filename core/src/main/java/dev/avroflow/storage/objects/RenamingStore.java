@@ -1,0 +1,79 @@
+package dev.avroflow.storage.objects;
+
+import dev.avroflow.step.keyed.shuffle.Entry;
+import dev.avroflow.storage.transfer.RequestFailedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A store that holds content as the hidden object {@code .NAME.ID.avroflow-held}, and publishes it by renaming that. */
+public abstract class RenamingStore implements ObjectStore {
+    private static final String SUFFIX = ".avroflow-held";
+    private static final Pattern HELD =
+            Pattern.compile("\\.(.+)\\.([0-9a-f]{16})" + Pattern.quote(SUFFIX), Pattern.DOTALL);
+
+    /** Begins the hidden object of content that is to be held. */
+    protected abstract Upload create(Held held) throws IOException;
+
+    /** Gives the hidden object its key, at once, and returns its version. */
+    protected abstract String rename(Held held, Expected expected) throws IOException;
+
+    protected static String hiddenKey(Held held) {
+        return Keys.folderOf(held.key()) + "." + Keys.nameOf(held.key()) + "." + held.id() + SUFFIX;
+    }
+
+    static boolean isHeld(String key) {
+        return key.endsWith(SUFFIX);
+    }
+
+    @Override
+    public final Upload upload(String key) throws IOException {
+        return create(new Held(key, Keys.newId(), ""));
+    }
+
+    @Override
+    public final void publish(Held held, Expected expected) throws IOException {
+        rename(held, expected);
+    }
+
+    @Override
+    public final String put(String key, byte[] content, Expected expected) throws IOException {
+        try (Upload upload = upload(key)) {
+            upload.write(content);
+            Held held = upload.hold();
+            try {
+                return rename(held, expected);
+            } catch (IOException e) {
+                discard(held);
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public final void discard(Held held) throws IOException {
+        delete(List.of(hiddenKey(held)));
+    }
+
+    @Override
+    public final List<Held> held(String keyOrFolder) throws IOException {
+        boolean isFolder = Keys.isFolder(keyOrFolder);
+        String prefix = isFolder ? keyOrFolder : Keys.folderOf(keyOrFolder) + "." + Keys.nameOf(keyOrFolder) + ".";
+        List<Held> found = new ArrayList<>();
+        try {
+            for (Entry entry : list(prefix, isFolder)) {
+                Matcher name = HELD.matcher(Keys.nameOf(entry.key()));
+                if (name.matches() && (isFolder || name.group(1).equals(Keys.nameOf(keyOrFolder)))) {
+                    found.add(new Held(Keys.folderOf(entry.key()) + name.group(1), name.group(2), ""));
+                }
+            }
+        } catch (RequestFailedException e) {
+            if (!e.isDenied()) {
+                throw e;
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.avroflow.storage.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.config.Mode;
+import dev.avroflow.storage.FolderToken;
+import dev.avroflow.storage.PartNames;
+import dev.avroflow.storage.Receipt;
+import dev.avroflow.storage.StagedFolder;
+import dev.avroflow.storage.Storages;
+import dev.avroflow.storage.objects.ObjectStore.Entry;
+import dev.avroflow.storage.objects.ObjectStore.Held;
+import dev.avroflow.storage.transfer.Transfers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A folder of objects that are held until a {@link FolderCommit} publishes them. */
+final class StagedObjectFolder implements StagedFolder {
+    private final Place folder;
+    private final ObjectStore store;
+    private final Mode mode;
+    private final String run = Keys.newId();
+    private final ObjectAttempt own;
+    private final Map<String, Held> parts = new HashMap<>();
+    private final boolean wasEmpty;
+    private @Nullable FolderCommit commit;
+
+    StagedObjectFolder(Place folder, Mode mode) throws IOException {
+        this.folder = folder;
+        this.store = folder.store();
+        this.mode = mode;
+        own = new ObjectAttempt(folder, run);
+        Listing listing = Listing.of(folder, "", true);
+        FolderCommit.finishEarlier(folder, listing);
+        check(listing);
+        wasEmpty = listing.visible().isEmpty();
+    }
+
+    @Override
+    public OutputStream create(String path) throws IOException {
+        // The commit writes the marker, last.
+        return path.equals(PartNames.SUCCESS) ? OutputStream.nullOutputStream() : own.create(path);
+    }
+
+    @Override
+    public FolderToken token() {
+        return new FolderToken(folder.location(), run);
+    }
+
+    @Override
+    public void accept(Receipt receipt) throws IOException {
+        for (Map.Entry<String, String> file : receipt.tickets().entrySet()) {
+            String key = folder.key() + Keys.marked(file.getKey(), run);
+            if (parts.putIfAbsent(key, ObjectAttempt.heldFor(key, file.getValue())) != null) {
+                throw new FileAlreadyExistsException(file.getKey());
+            }
+        }
+    }
+
+    @Override
+    public void prepare() throws IOException {
+        accept(own.finish());
+        Listing listing = Listing.of(folder, "", true);
+        check(listing);
+        List<Entry> old = mode == Mode.REPLACE
+                ? Stream.concat(listing.visible().stream(), listing.hidden().stream())
+                        .filter(this::isContent)
+                        .toList()
+                : List.of();
+        // Lost attempts, and what other runs left or still hold: of two runs at once, the first to commit wins.
+        List<Held> leftovers = store.held(folder.key()).stream()
+                .filter(held -> Keys.runOf(held.key()).isPresent() || isMarker(held.key()))
+                .filter(held -> !isPart(held))
+                .toList();
+        commit = new FolderCommit(folder, run, listing, List.copyOf(parts.values()), old, leftovers);
+    }
+
+    @Override
+    public void commit() throws IOException {
+        Transfers.uninterrupted(requireNonNull(commit)::run);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (commit != null && commit.mayHaveHappened()) {
+            return;
+        }
+        Transfers.uninterrupted(() -> {
+            own.close();
+            Transfers.each(parts.values(), store::discard);
+            Transfers.each(
+                    store.held(folder.key()).stream()
+                            .filter(held -> Keys.nameOf(held.key()).contains(run))
+                            .toList(),
+                    store::discard);
+            if (wasEmpty && store instanceof RealFolders folders) {
+                folders.deleteIfEmpty(folder.key());
+            }
+        });
+    }
+
+    private void check(Listing listing) {
+        for (Entry entry : listing.visible()) {
+            if (mode == Mode.CREATE && !isMarker(entry.key())) {
+                throw Storages.exists(folder.location());
+            }
+            if (mode == Mode.REPLACE) {
+                PartNames.requireReplaceable(folder.location(), folder.pathOf(entry.key()));
+            }
+        }
+    }
+
+    private boolean isPart(Held held) {
+        Held part = parts.get(held.key());
+        return part != null && part.id().equals(held.id());
+    }
+
+    private boolean isContent(Entry entry) {
+        return !isMarker(entry.key());
+    }
+
+    private boolean isMarker(String key) {
+        return List.of(PartNames.MANIFEST, PartNames.SUCCESS).contains(folder.pathOf(key));
+    }
+}

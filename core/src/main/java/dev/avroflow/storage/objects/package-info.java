@@ -1,0 +1,5 @@
+/** Files and all-or-nothing folders on any store of objects. */
+@NullMarked
+package dev.avroflow.storage.objects;
+
+import org.jspecify.annotations.NullMarked;
