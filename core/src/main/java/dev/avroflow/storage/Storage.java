@@ -37,6 +37,7 @@ public interface Storage {
                         })
                         .distinct()
                         .toList());
+    }
 
     /** The files that a glob matches, and perhaps others, by their path from its folder. */
     default Map<String, InputFile> list(Glob glob) throws IOException {
