@@ -1,10 +1,15 @@
-# The build behind ./avroflow, which sets $root, $java and $build.
+# The build behind ./avroflow, which sets $root.
 # Each build gets a folder of its own under .build, so a running job never has its jars replaced.
 
+# shellcheck source=distribution/libexec/launch.sh
+source "$root/distribution/libexec/launch.sh"
+build=$root/.build/current
+
+# Sets $built to the folder of the newest build.
 is_built() {
   local built_for
-  [[ -f $build/stamp ]] && read -r built_for <"$build/stamp" && [[ $built_for == "$root $java" ]] &&
-    [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/scripts -newer "$build/stamp" -print -quit) ]]
+  [[ -f $build/stamp ]] && { read -r built_for && read -r built; } <"$build/stamp" && [[ $built_for == "$root $java" ]] &&
+    [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/{scripts,distribution} -newer "$build/stamp" -print -quit) ]]
 }
 
 lock_builds() {
@@ -41,21 +46,14 @@ build_once() (
   out=$(mktemp -d "$root/.build/build-XXXXXX")
   trap '[[ -f $out/stamp ]] || rm -rf "$out"' EXIT
   chmod 755 "$out"
-  echo "$root $java" >"$out/started"
+  printf '%s\n' "$root $java" "$out" >"$out/started"
   cd "$root" || exit 1
   package cli
 
   mkdir "$out/lib" "$out/modules"
   ln -s "$root/scripts/install-module" "$out/modules/install"
-  classpath=
-  for jar in "${jars[@]}"; do
-    cp "$jar" "$out/lib/"
-    classpath+=${classpath:+:}$out/lib/${jar##*/}
-  done
-  echo "$classpath" >"$out/classpath"
-  { cat scripts/java-options; echo "\"-Davroflow.modules=$out/modules\" -cp \"$classpath\""; } >"$out/java-options"
-
-  shorten_start || true
+  cp "${jars[@]}" "$out/lib/"
+  prepare_start "$out" examples "$out"
 
   mv "$out/started" "$out/stamp"
   previous=$(readlink "$build" || true)
@@ -64,21 +62,3 @@ build_once() (
     [[ ${old##*/} == "${out##*/}" || ${old##*/} == "$previous" ]] || rm -rf "$old"
   done
 )
-
-# Makes a class-data archive, and keeps the native libraries unpacked. A JVM that cannot does without.
-shorten_start() {
-  local scratch=$out/rehearsal jar
-  mkdir "$scratch"
-  if "$java" "@$out/java-options" "-XX:DumpLoadedClassList=$scratch/classes" "-Djava.io.tmpdir=$scratch" \
-    dev.avroflow.cli.Rehearsal examples "$scratch"; then
-    # The rehearsal has no server to talk to.
-    for jar in "$out"/lib/{avroflow-jdbc,postgresql}-*.jar; do
-      "${java%java}jar" tf "$jar" | sed -n '/^META-INF/d; s/\.class$//p' >>"$scratch/classes" || true
-    done
-    "$java" "@$out/java-options" -Xshare:dump "-XX:SharedClassListFile=$scratch/classes" \
-      "-XX:SharedArchiveFile=$out/classes.jsa" && echo "\"-XX:SharedArchiveFile=$out/classes.jsa\"" >>"$out/java-options"
-    mv "$scratch/native" "$out/" &&
-      printf '"-D%s.lib.path=%s"\n' org.xerial.snappy "$out/native" org.sqlite "$out/native" >>"$out/java-options"
-  fi >/dev/null 2>&1
-  rm -rf "$scratch"
-}

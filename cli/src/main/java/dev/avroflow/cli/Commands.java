@@ -18,7 +18,11 @@ import dev.avroflow.error.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,6 +45,7 @@ final class Commands {
               avroflow schema orders.avro --as tree
 
             'avroflow COMMAND --help' describes a command; --debug adds stack traces.
+            'source <(avroflow completion)' completes commands and flags in bash and zsh.
             Exit codes: 0 done, 1 bad data or I/O, 2 bad usage.
             """;
 
@@ -81,6 +86,12 @@ final class Commands {
             console.print("avroflow " + Commands.class.getPackage().getImplementationVersion() + "\n");
             return 0;
         }
+        if (name.equals("completion")) {
+            console.print(Completion.script(
+                    byName(MAIN, main -> requireNonNull(create(main)).parser()),
+                    byName(AvroTools.NAMES, tool -> requireNonNull(AvroTools.create(tool)))));
+            return 0;
+        }
         Tool tool = AvroTools.create(name);
         if (tool != null) {
             return tool.run(arguments, console);
@@ -97,6 +108,10 @@ final class Commands {
             return 0;
         }
         return command.run(console);
+    }
+
+    private static <T> Map<String, T> byName(List<String> names, Function<String, T> make) {
+        return new TreeMap<>(names.stream().collect(Collectors.toMap(name -> name, make)));
     }
 
     private static String overview() {

@@ -1,9 +1,10 @@
 package dev.avroflow.cli;
 
 import dev.avroflow.cli.console.Console;
-import java.io.IOException;
+import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** Runs the common commands once, so that the launcher can archive the classes and keep the libraries that they load. */
 public final class Rehearsal {
@@ -37,7 +40,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Takes the folder of examples, and the JVM's temporary folder, in which it leaves the native libraries. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws Exception {
         Preload.start();
         Path out = Path.of(args[1]);
         Files.writeString(out.resolve("run.yaml"), PIPELINE);
@@ -52,6 +55,9 @@ public final class Rehearsal {
                             .toArray(String[]::new),
                     quiet);
         }
+        // There is no server to rehearse with.
+        loadAll("dev.avroflow.jdbc.postgres.PostgresDialect");
+        loadAll("org.postgresql.Driver");
         // Their loaders unpack these at every start, and delete them at the exit.
         for (String library : List.of("snappyjava", "sqlitejdbc")) {
             String name = System.mapLibraryName(library);
@@ -59,6 +65,27 @@ public final class Rehearsal {
                 for (Path file : unpacked) {
                     Files.copy(
                             file, Files.createDirectories(out.resolve("native")).resolve(name));
+                }
+            }
+        }
+    }
+
+    /** Loads every class of the jar that holds the named one. */
+    private static void loadAll(String member) throws Exception {
+        ClassLoader loader = Rehearsal.class.getClassLoader();
+        URI jar = Class.forName(member, false, loader)
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI();
+        try (ZipFile zip = new ZipFile(new File(jar))) {
+            for (String entry : zip.stream().map(ZipEntry::getName).toList()) {
+                if (entry.endsWith(".class") && !entry.startsWith("META-INF")) {
+                    try {
+                        Class.forName(entry.replace(".class", "").replace('/', '.'), false, loader);
+                    } catch (NoClassDefFoundError optional) {
+                        // It extends a class of a library that is not shipped.
+                    }
                 }
             }
         }

@@ -112,7 +112,7 @@ class LauncherTest {
                     }
                 }
                 END
-                '%s/bin/javac' -proc:none -cp "$(cat '%s/.build/current/classpath')" -d 'my own' Shout.java
+                '%s/bin/javac' -proc:none -cp '%s/.build/current/lib/*' -d 'my own' Shout.java
                 export AVROFLOW_CLASSPATH='my own' AVROFLOW_JAVA_OPTS=-Xshare:on
                 avroflow copy "$ORDERS" - --select "shout('hey')" --limit 1
                 """.formatted(System.getProperty("java.home"), Project.ROOT));

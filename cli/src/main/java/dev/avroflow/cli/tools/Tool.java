@@ -27,6 +27,11 @@ public abstract class Tool {
         return summary;
     }
 
+    /** The options as they are typed. */
+    public final List<String> flags() {
+        return options.stream().map(Tool::flag).toList();
+    }
+
     /** Runs with the words after the command's name, and returns the exit code. */
     public final int run(List<String> words, Console console) throws IOException {
         if (words.stream().anyMatch(HELP::contains)) {
@@ -55,12 +60,16 @@ public abstract class Tool {
         StringBuilder text = new StringBuilder("Usage: avroflow " + synopsis + "\n" + summary + "\n");
         text.append(options.isEmpty() ? "" : "\n");
         for (Option option : options) {
-            String flag = (option.name().length() == 1 ? "  -" : "  --") + option.name() + " " + option.label();
+            String flag = "  " + flag(option) + " " + option.label();
             text.append(flag)
                     .append(" ".repeat(Math.max(2, 30 - flag.length())))
                     .append(option.description())
                     .append('\n');
         }
         return text.toString();
+    }
+
+    private static String flag(Option option) {
+        return (option.name().length() == 1 ? "-" : "--") + option.name();
     }
 }
