@@ -44,7 +44,8 @@ public final class Trial {
         return sample;
     }
 
-    String sourceName() {
+    /** What the source is called: a file's stem, or a table's name. */
+    public String sourceName() {
         return sourceName;
     }
 

@@ -3,10 +3,13 @@ package dev.avroflow.studio;
 import dev.avroflow.modules.Studio;
 import dev.avroflow.studio.explore.ExploreApi;
 import dev.avroflow.studio.explore.FilesApi;
+import dev.avroflow.studio.pipelines.Drafts;
+import dev.avroflow.studio.pipelines.PipelinesApi;
 import dev.avroflow.studio.server.Api;
 import dev.avroflow.studio.server.Routes;
 import dev.avroflow.studio.server.WebServer;
 import dev.avroflow.studio.workspace.Workspace;
+import dev.avroflow.studio.wrangle.WrangleApi;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,6 +29,9 @@ public final class StudioServer implements Studio.Serving {
         List<Api> apis = new ArrayList<>();
         apis.add(new FilesApi(workspace));
         apis.add(new ExploreApi(workspace));
+        Drafts drafts = new Drafts(workspace);
+        apis.add(new PipelinesApi(drafts));
+        apis.add(new WrangleApi(drafts));
         return apis;
     }
 

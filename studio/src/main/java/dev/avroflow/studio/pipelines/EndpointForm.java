@@ -1,0 +1,135 @@
+package dev.avroflow.studio.pipelines;
+
+import static dev.avroflow.studio.pipelines.Content.LOCATION;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Option;
+import dev.avroflow.connector.Connector;
+import dev.avroflow.connector.Format;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.files.Formats;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The form of a source or target: its location, and the options that its connector declares for it. */
+record EndpointForm(Draft draft, Part part) implements Form {
+    static final String MOST_REJECTS = "max_rejects";
+
+    private static final Set<String> MAIN = Set.of("format", "table", "mode", "query");
+
+    @Override
+    public String description() {
+        return switch (part.role()) {
+            case SOURCE -> "A file, folder, glob, URL or database to read.";
+            case REJECTS -> "Refused records go here with their reason, and the run goes on.";
+            default -> "A file, a folder that ends with /, a URL or a database to write.";
+        };
+    }
+
+    @Override
+    public List<FormField> fields() {
+        JsonNode written = draft.get(part.id());
+        Map<String, FormField> fields = new LinkedHashMap<>();
+        fields.put(
+                LOCATION,
+                FormField.of(LOCATION, "Location", Shape.LOCATION)
+                        .showing(written.isObject() ? written.path(LOCATION) : written));
+        for (Option option : options()) {
+            String key = Form.spelledAsIn(written, option.name().replace('-', '_'));
+            fields.put(key, fieldOf(option, key).main(MAIN.contains(key)).showing(written.path(key)));
+        }
+        written.propertyStream()
+                .filter(entry -> !entry.getKey().equals("steps"))
+                .forEach(entry -> fields.putIfAbsent(
+                        entry.getKey(),
+                        FormField.of(entry.getKey(), FormField.labelOf(entry.getKey()), Shape.TEXT)
+                                .showing(entry.getValue())));
+        if (part.role() == Part.Role.REJECTS) {
+            fields.put(
+                    MOST_REJECTS,
+                    FormField.of(MOST_REJECTS, "Most rejects", Shape.TEXT)
+                            .help("The run fails, and writes nothing, if more records than this are refused.")
+                            .showing(draft.get(mostRejects())));
+        }
+        return List.copyOf(fields.values());
+    }
+
+    @Override
+    public Draft write(String key, Shape shape, JsonNode value) {
+        if (key.equals(LOCATION) && value.isObject()) {
+            return draft.change(part.id(), old -> withPicked(old, value, draft));
+        }
+        return draft.change(
+                key.equals(MOST_REJECTS) ? mostRejects() : part.id() + "/" + key, old -> shape.write(value, old));
+    }
+
+    /** An endpoint at the place that was picked in the workspace. Its other options stay. */
+    static JsonNode withPicked(JsonNode endpoint, JsonNode picked, Draft draft) {
+        ObjectNode map = endpoint instanceof ObjectNode old ? old : Content.JSON.objectNode();
+        map.put(LOCATION, draft.locate((picked.isObject() ? picked.path(LOCATION) : picked).asText()));
+        map.remove(List.of("table", "query"));
+        picked.propertyStream()
+                .filter(entry ->
+                        !entry.getKey().equals(LOCATION) && !entry.getValue().isNull())
+                .forEach(entry -> map.set(entry.getKey().replace('-', '_'), entry.getValue()));
+        return map.size() == 1 && !endpoint.isObject() ? map.get(LOCATION) : map;
+    }
+
+    private String mostRejects() {
+        return Form.spelledAsIn(draft.document().value(), MOST_REJECTS);
+    }
+
+    private List<Option> options() {
+        boolean reads = part.role() == Part.Role.SOURCE;
+        Option common = reads ? Option.SCHEMA : Option.MODE;
+        try {
+            Endpoint endpoint = Endpoint.of(draft.filled(part.id()));
+            Connector connector = Connectors.of(endpoint);
+            return Stream.concat(
+                            (reads ? connector.readOptions() : connector.writeOptions())
+                                    .stream()
+                                            .filter(option -> reads
+                                                    ? connector.readsWith(endpoint, option)
+                                                    : connector.writesWith(endpoint, option)),
+                            Stream.of(common))
+                    .distinct()
+                    .sorted(Comparator.comparing(option -> !MAIN.contains(option.name())))
+                    .toList();
+        } catch (UsageException formatUnknown) {
+            return List.of(Option.FORMAT, common);
+        }
+    }
+
+    private static FormField fieldOf(Option option, String key) {
+        List<String> choices = option.equals(Option.FORMAT)
+                ? Formats.all().stream().map(Format::name).toList()
+                : option.equals(Option.MODE)
+                        ? Stream.of(Mode.values())
+                                .map(mode -> mode.name().toLowerCase(Locale.ROOT))
+                                .toList()
+                        : List.of();
+        Shape shape = switch (option.arity()) {
+            case FLAG -> Shape.FLAG;
+            case MANY -> Shape.LIST;
+            case ONE ->
+                switch (option.label()) {
+                    case "SCHEMA" -> Shape.SCHEMA;
+                    case "SQL" -> Shape.CODE;
+                    default -> choices.isEmpty() ? Shape.TEXT : Shape.CHOICE;
+                };
+        };
+        return FormField.of(key, FormField.labelOf(key), shape)
+                .help(option.description())
+                .columns(List.of(option.label().toLowerCase(Locale.ROOT)))
+                .offers(List.of(choices));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.avroflow.studio.pipelines;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.Storages;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Takes the passwords out of a pipeline's locations, and leaves references to the workspace's memory. */
+final class Passwords {
+    private static final Pattern URL = Pattern.compile("(?:jdbc:|\\b\\w{1,20}://)[^\\s'\"]++");
+    private static final Pattern COMMENT = Pattern.compile("(?m)(?:^|(?<=\\s))#.*");
+
+    private final Drafts drafts;
+
+    Passwords(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    String conceal(String path, String text) {
+        Draft draft;
+        try {
+            draft = drafts.of(path, text);
+        } catch (UsageException notYaml) {
+            return inWords(text);
+        }
+        JsonNode content = conceal(draft.document().value());
+        Draft clean = content.equals(draft.document().value()) ? draft : draft.withContent(content);
+        String commented =
+                COMMENT.matcher(clean.text()).replaceAll(comment -> Matcher.quoteReplacement(inWords(comment.group())));
+        // A # within a quoted value starts no comment.
+        return commented.equals(clean.text())
+                        || !drafts.of(path, commented).document().value().equals(content)
+                ? clean.text()
+                : commented;
+    }
+
+    private JsonNode conceal(JsonNode value) {
+        if (value instanceof ObjectNode map) {
+            map.properties().forEach(entry -> entry.setValue(conceal(entry.getValue())));
+        } else if (value instanceof ArrayNode list) {
+            IntStream.range(0, list.size()).forEach(i -> list.set(i, conceal(list.get(i))));
+        } else if (value.isTextual() && Storages.isUrl(value.asText().strip())) {
+            return Content.JSON.textNode(drafts.workspace().withoutSecrets(value.asText()));
+        }
+        return value;
+    }
+
+    private String inWords(String text) {
+        return URL.matcher(text)
+                .replaceAll(url -> Matcher.quoteReplacement(drafts.workspace().withoutSecrets(url.group())));
+    }
+}

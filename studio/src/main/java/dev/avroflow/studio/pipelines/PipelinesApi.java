@@ -1,0 +1,113 @@
+package dev.avroflow.studio.pipelines;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.file.PipelineFile;
+import dev.avroflow.studio.server.Api;
+import dev.avroflow.studio.server.Routes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of the pipeline editor. The page holds the text, and sends it with each. */
+public final class PipelinesApi implements Api {
+    private static final Duration LONGEST_CLEAN_UP = Duration.ofSeconds(30);
+
+    private record Viewing(
+            String path, String text, @Nullable String node) {}
+
+    private record Editing(String path, String text, Edit edit) {}
+
+    private record Creating(String path, @Nullable JsonNode source) {}
+
+    private record Starting(
+            String path, String text, @Nullable String spark) {}
+
+    private record Asking(String path) {}
+
+    private record Latest(Job.@Nullable Status run) {}
+
+    private final Drafts drafts;
+
+    /** The latest run of each file, which a page that is opened again finds here. */
+    private final Map<String, Job> jobs = new ConcurrentHashMap<>();
+
+    public PipelinesApi(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    @Override
+    public void register(Routes routes) {
+        routes.add("pipeline/steps", JsonNode.class, request -> StepKinds.all());
+        routes.add(
+                "pipeline/new",
+                Creating.class,
+                request -> Map.of(
+                        "text", start(drafts, request.path(), request.source()).text()));
+        routes.add(
+                "pipeline/view",
+                Viewing.class,
+                request -> View.of(drafts, request.path(), request.text(), request.node()));
+        routes.add(
+                "pipeline/edit",
+                Editing.class,
+                request -> request.edit().apply(drafts, request.path(), request.text()));
+        routes.add("pipeline/resample", JsonNode.class, request -> {
+            drafts.forget();
+            return Map.of();
+        });
+        routes.add("run/start", Starting.class, this::run);
+        routes.add("run/status", Asking.class, request -> latest(request.path()));
+        routes.add("run/cancel", Asking.class, request -> {
+            job(request.path()).ifPresent(Job::cancel);
+            return latest(request.path());
+        });
+        routes.add(
+                "run/rejects",
+                Asking.class,
+                request -> job(request.path()).map(Job::rejects).orElse(List.of()));
+    }
+
+    /** A new pipeline that reads a source of the workspace, if one is given. */
+    private static Draft start(Drafts drafts, String path, @Nullable JsonNode source) {
+        Draft empty = drafts.of(path, "version: " + PipelineFile.VERSION + "\n");
+        if (source == null || source.isNull()) {
+            return empty;
+        }
+        return empty.change("from", old -> EndpointForm.withPicked(old, source, empty))
+                .withoutPasswords();
+    }
+
+    @Override
+    public void close() {
+        jobs.values().forEach(Job::cancel);
+        try {
+            for (Job job : jobs.values()) {
+                job.awaitEnd(LONGEST_CLEAN_UP);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized Latest run(Starting request) {
+        if (!job(request.path()).map(Job::isOver).orElse(true)) {
+            throw new UsageException(request.path() + " is running already. Wait for it, or cancel it.");
+        }
+        Job job = new Job(drafts, drafts.of(request.path(), request.text()), request.spark());
+        jobs.put(request.path(), job);
+        job.start();
+        return latest(request.path());
+    }
+
+    private Latest latest(String path) {
+        return new Latest(job(path).map(Job::status).orElse(null));
+    }
+
+    private Optional<Job> job(String path) {
+        return Optional.ofNullable(jobs.get(path));
+    }
+}

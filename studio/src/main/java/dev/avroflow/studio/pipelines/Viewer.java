@@ -1,0 +1,182 @@
+package dev.avroflow.studio.pipelines;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.config.Setting;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.studio.view.Outline;
+import dev.avroflow.studio.view.Records;
+import dev.avroflow.studio.workspace.Workspace;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the {@link View} of a draft. */
+final class Viewer {
+    private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\{env\\.([^{}]++)}");
+    private static final int LONGEST_SUMMARY = 160;
+    private static final int MOST_ROWS = 100;
+    private static final int MOST_CELLS = 10_000;
+
+    private final Draft draft;
+    private final Diagram diagram;
+    private final Workspace workspace;
+    private final Survey survey;
+
+    Viewer(Draft draft, Workspace workspace) {
+        this.draft = draft;
+        this.diagram = draft.diagram();
+        this.workspace = workspace;
+        this.survey = new Survey(draft, workspace);
+    }
+
+    View view(@Nullable String id) {
+        Part selected = Optional.ofNullable(id).flatMap(diagram::find).orElse(Diagram.last(diagram.trunk()));
+        return new View(
+                survey.general(),
+                node(diagram.part("parameters")),
+                nodes(diagram.trunk()),
+                diagram.branches().stream().map(this::nodes).toList(),
+                diagram.find("rejects").map(this::node).orElse(null),
+                detail(selected),
+                VARIABLE.matcher(draft.text())
+                        .results()
+                        .map(found -> found.group(1))
+                        .distinct()
+                        .toList());
+    }
+
+    private List<View.Node> nodes(List<Part> parts) {
+        return parts.stream().map(this::node).toList();
+    }
+
+    private View.Node node(Part part) {
+        boolean isReady = survey.state(part) == Survey.State.READY && part.role() != Part.Role.PARAMETERS;
+        boolean isRejects = part.role() == Part.Role.REJECTS;
+        return new View.Node(
+                part.id(),
+                part.role().name().toLowerCase(Locale.ROOT),
+                title(part),
+                summary(part),
+                survey.state(part).name().toLowerCase(Locale.ROOT),
+                survey.problem(part),
+                part.written().isNull() ? List.of() : draft.document().linesOf(part.path()),
+                !isReady
+                        ? null
+                        : Long.valueOf(
+                                isRejects
+                                        ? refusedCount(part)
+                                        : draft.outputOf(part.id()).rowCount()),
+                isReady && !isRejects ? draft.outputOf(part.id()).rejectCount() : 0,
+                nodes(part.side()));
+    }
+
+    private View.Detail detail(Part part) {
+        Form form = Form.of(draft, part);
+        Part shown = part.role() == Part.Role.REJECTS || part.role() == Part.Role.PARAMETERS ? null : part;
+        while (shown != null && (survey.state(shown) != Survey.State.READY)) {
+            shown = shown.input();
+        }
+        Sample sample = shown == null ? null : draft.outputOf(shown.id());
+        boolean isWritten = part.role() == Part.Role.TARGET || part.role() == Part.Role.REJECTS;
+        return new View.Detail(
+                node(part),
+                form.description(),
+                form.fields(),
+                shown == null ? null : shown.id(),
+                sample == null ? null : Records.of(sample.schema(), firstRows(sample)),
+                sample == null ? null : Outline.of(sample.schema()),
+                refusing(part).stream()
+                        .flatMap(each ->
+                                Refused.of(draft.outputOf(each.id()).rejects(), MOST_ROWS, workspace::hide).stream()
+                                        .map(refused -> refused.at(title(each))))
+                        .limit(MOST_ROWS)
+                        .toList(),
+                refusedCount(part),
+                isWritten && survey.state(part) == Survey.State.READY ? draft.definitions(part) : List.of());
+    }
+
+    private long refusedCount(Part part) {
+        return refusing(part).stream()
+                .mapToLong(each -> draft.outputOf(each.id()).rejectCount())
+                .sum();
+    }
+
+    /** The parts whose refusals belong to a part: all on the way to it or, for the rejects, all. */
+    private List<Part> refusing(Part part) {
+        Deque<Part> way = new ArrayDeque<>();
+        for (Part each = part; each != null; each = each.input()) {
+            way.push(each);
+        }
+        // A join reports its side's refusals itself.
+        Stream<Part> parts = part.role() == Part.Role.REJECTS
+                ? Stream.concat(
+                        diagram.trunk().stream(), diagram.branches().stream().flatMap(List::stream))
+                : way.stream().filter(each -> each.role() != Part.Role.PARAMETERS);
+        return parts.filter(each -> survey.state(each) == Survey.State.READY).toList();
+    }
+
+    private static List<Batch> firstRows(Sample sample) {
+        int left = Math.max(
+                10,
+                Math.min(
+                        MOST_ROWS,
+                        MOST_CELLS / Math.max(1, sample.schema().getFields().size())));
+        List<Batch> rows = new ArrayList<>();
+        for (Batch batch : sample.rows()) {
+            if (left > 0) {
+                rows.add(batch.slice(0, Math.min(left, batch.size())));
+            }
+            left -= batch.size();
+        }
+        return rows;
+    }
+
+    private static String title(Part part) {
+        return !part.kind().isEmpty()
+                ? part.kind()
+                : part.role() == Part.Role.STEP ? "steps" : part.role().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String summary(Part part) {
+        Setting settings = part.settings();
+        Stream<String> keys = switch (part.role() == Part.Role.STEP ? part.kind() : Content.LOCATION) {
+            case Content.LOCATION -> Stream.of(Content.LOCATION, "table");
+            case "join" -> Stream.of("type", "on");
+            case "decode", "encode" -> Stream.of("field", "format");
+            case "require" -> Stream.of("check");
+            case "nest" -> Stream.of("schema");
+            default -> Stream.of();
+        };
+        String telling = keys.filter(
+                        key -> settings.isMap() && settings.entries().containsKey(key))
+                .map(key -> flat(requireNonNull(settings.entries().get(key))))
+                .collect(Collectors.joining(" · "));
+        String text = Secrets.mask(telling.isEmpty() ? flat(settings) : telling).replaceAll("\\s+", " ");
+        return text.length() > LONGEST_SUMMARY ? text.substring(0, LONGEST_SUMMARY) + "…" : text;
+    }
+
+    private static String flat(Setting setting) {
+        if (setting.isMap()) {
+            return setting.entries().entrySet().stream()
+                    .map(entry -> flat(entry.getKey(), flat(entry.getValue())))
+                    .collect(Collectors.joining(", "));
+        }
+        return setting.isList() || setting.isNull()
+                ? setting.items().stream().map(Viewer::flat).collect(Collectors.joining(", "))
+                : setting.text();
+    }
+
+    private static String flat(String key, String value) {
+        return key.equals(value) || value.isEmpty() ? key : key + ": " + value;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.avroflow.studio.wrangle;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.expression.type.Types;
+import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.Names;
+import dev.avroflow.studio.pipelines.FormField;
+import dev.avroflow.studio.pipelines.Shape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** The actions that parse a column's values with {@code decode}. */
+final class Parsing {
+    private static final String GROUP = "Parse as";
+    private static final Map<String, String> FRAMINGS = new LinkedHashMap<>();
+    private static final Map<String, String> SPELLINGS = new LinkedHashMap<>();
+
+    static {
+        FRAMINGS.put("a whole Avro file", "avro");
+        FRAMINGS.put("one bare datum", "datum");
+        FRAMINGS.put("one single-object message", "single-object");
+        FRAMINGS.put("Avro's JSON encoding", "avro-json");
+        SPELLINGS.put("base64", "from_base64");
+        SPELLINGS.put("hex", "from_hex");
+    }
+
+    private Parsing() {}
+
+    static List<ColumnAction> of(Column column) {
+        return column.kind() == Kind.STRING || column.kind() == Kind.BYTES || column.kind() == Kind.FIXED
+                ? List.of(json(column), csv(column), avro(column))
+                : List.of();
+    }
+
+    private static ColumnAction json(Column column) {
+        List<FormField> fields =
+                List.of(schema("Without one, the fields and types are learned from the sample."), nested());
+        return ColumnAction.asking(
+                GROUP, "JSON", fields, answers -> Column.step("decode", settings(column, "json", answers)));
+    }
+
+    private static ColumnAction csv(Column column) {
+        List<FormField> fields = List.of(
+                Answers.text("delimiter", "Delimiter", ","),
+                Answers.names("names", column).help("One name for each value in a line. They are read as text."),
+                FormField.of("header", "Each value starts with a header row, which names the columns", Shape.FLAG),
+                schema("Names and types from a schema, instead of the names above."),
+                nested());
+        return ColumnAction.asking(GROUP, "CSV", fields, answers -> {
+            ObjectNode settings = settings(column, "csv", answers);
+            if (!answers.required("delimiter").equals(",")) {
+                settings.put("delimiter", answers.text("delimiter"));
+            }
+            if (answers.flag("header")) {
+                settings.put("header", true);
+            } else if (!settings.has("schema")) {
+                settings.set("schema", textColumns(column, answers.list("names")));
+            }
+            return Column.step("decode", settings);
+        });
+    }
+
+    private static ColumnAction avro(Column column) {
+        boolean isText = column.kind() == Kind.STRING;
+        List<FormField> fields =
+                new ArrayList<>(List.of(Answers.choice("framing", "Each value is", FRAMINGS.keySet())));
+        if (isText) {
+            fields.add(Answers.choice("spelling", "Bytes are written in", SPELLINGS.keySet()));
+        }
+        fields.addAll(List.of(schema("The schema that wrote the values. A whole Avro file needs none."), nested()));
+        return new ColumnAction(GROUP, "Avro", fields, answers -> {
+            String format = answers.choice("framing", FRAMINGS);
+            ObjectNode decode = Column.step("decode", settings(column, format, answers));
+            return isText && !format.equals("avro-json")
+                    ? List.of(column.set(answers.choice("spelling", SPELLINGS) + "(" + column.path() + ")"), decode)
+                    : List.of(decode);
+        });
+    }
+
+    private static FormField schema(String help) {
+        return FormField.of("schema", "Schema", Shape.SCHEMA).help(help);
+    }
+
+    private static FormField nested() {
+        return FormField.of("nested", "Keep the parsed fields together in this column", Shape.FLAG);
+    }
+
+    private static ObjectNode settings(Column column, String format, Answers answers) {
+        ObjectNode settings = Column.map().put("field", column.field().name()).put("format", format);
+        if (!answers.schema("schema").isEmpty()) {
+            settings.put("schema", answers.schema("schema"));
+        }
+        if (answers.flag("nested")) {
+            settings.put("into", column.name());
+        }
+        return column.type().nullable() ? settings.put("keep_empty", true) : settings;
+    }
+
+    private static ObjectNode textColumns(Column column, List<String> names) {
+        if (names.isEmpty()) {
+            throw new UsageException("Name the new columns, or give a schema.");
+        }
+        ObjectNode schema =
+                Column.map().put("type", "record").put("name", column.field().name() + "_line");
+        ArrayNode fields = schema.putArray("fields");
+        for (Schema.Field field : Names.fields(names, Collections.nCopies(names.size(), Types.STRING))) {
+            ObjectNode entry = fields.addObject().put("name", field.name());
+            entry.putArray("type").add("null").add("string");
+            if (!Names.external(field).equals(field.name())) {
+                entry.put(Names.ORIGINAL, Names.external(field));
+            }
+        }
+        return schema;
+    }
+}

@@ -1,0 +1,102 @@
+// One pipeline file: its diagram, the selected part's form and rows, and its text.
+import { go, useUnsavedGuard } from '../../lib/router.js';
+import { Fragment, h, useEffect, useLayoutEffect, useRef, useState } from '../../lib/view.js';
+import { Badge, Button, Empty, Failure, Loading, Notice, Panel, ScreenHeader } from '../../ui/index.js';
+import { Diagram } from './diagram.js';
+import { useDraft, useShortcuts, useTyping, useView } from './draft.js';
+import { PartForm } from './form.js';
+import { History, PartMenu, nameOf } from './parts.js';
+import { Preview } from './preview.js';
+import { RunButtons, RunReport, useRun } from './run.js';
+import { YamlPane } from './yaml.js';
+
+const MAPPED = ['select', 'nest'];
+
+function MappingPane({ draft, node, onClose }) {
+  const [module, setModule] = useState();
+  useEffect(() => { import('../mapping/editor.js').then(setModule); }, []);
+  return h(Fragment,
+    h('div.toolbar', h(Button, { icon: 'chevron-left', onClick: onClose }, 'Back to the diagram')),
+    module ? h(module.MappingEditor, { path: draft.path, text: draft.text, node, onText: draft.setText }) : h(Loading));
+}
+
+function Workbench({ draft, view, run, tab, onTab, onMap }) {
+  const { node } = view.data.selected;
+  const ref = useRef();
+  /** A part that was just added gets the focus in its form. */
+  const [added, setAdded] = useState(false);
+  useLayoutEffect(() => {
+    if (!added || view.loading) return;
+    ref.current.querySelector('.part-form :is(input, select, textarea)')?.focus();
+    setAdded(false);
+  }, [added, view.loading]);
+
+  const report = run.status && (() => h(RunReport, { status: run.status, path: draft.path }));
+  return h('div.workbench', { ref },
+    h(Diagram, { view: view.data, draft, counts: run.counts, onAdded: () => setAdded(true) }),
+    h(Panel, { title: nameOf(node), class: 'settings', 'aria-label': 'Settings', actions: h(PartMenu, { node, draft }) },
+      h(PartForm, { detail: view.data.selected, draft, settled: !view.loading },
+        node.role === 'step' && MAPPED.includes(node.title) && h(Button, { icon: 'mapping', onClick: () => onMap(node.id) }, 'Draw the mapping'))),
+    h(Preview, { view, tab, onTab, more: { id: 'run', label: 'Run', draw: report } }));
+}
+
+function Main({ view, ...props }) {
+  if (view.error) return h(Failure, { error: view.error, onRetry: view.reload });
+  if (!view.data) return h(Loading, { label: 'Reading the sample…' });
+  if (view.data.selected) return h(Workbench, { view, ...props });
+  return h(Empty, { icon: 'code', title: 'The text is not a pipeline yet' }, 'Mend it on the right, or undo the last change.');
+}
+
+const allNodes = (view) => [...view.trunk, ...view.branches.flat(), view.rejects ?? [], view.parameters ?? []].flat()
+  .flatMap(function withSide(node) { return [node, ...node.side.flatMap(withSide)]; });
+
+/** startText is the saved text without its passwords. */
+export function Editor({ file, startText }) {
+  const { path, text: savedText } = file.document;
+  const draft = useDraft(path, startText);
+  const view = useView(draft);
+  const run = useRun(draft);
+  const [typing, typingProps] = useTyping();
+  const [tab, setTab] = useState('rows');
+  const [showsYaml, setShowsYaml] = useState(true);
+  const [mapped, setMapped] = useState(null);
+  const dirty = draft.text !== savedText;
+
+  const save = async () => {
+    const saved = await file.save(await draft.settled());
+    if (saved && saved.path !== path) go('pipelines', { path: saved.path }, { replace: true });
+  };
+  useUnsavedGuard(typing || draft.busy || (dirty && draft.text !== startText));
+  useShortcuts(draft, { s: save });
+  useEffect(() => setTab((shown) => (shown === 'run' && !run.active ? 'rows' : shown)), [draft.node]);
+  useEffect(() => { if (run.active) setTab('run'); }, [run.active]);
+
+  const nodes = view.data ? allNodes(view.data) : [];
+  const problem = view.data?.problem;
+  const variables = view.data?.variables ?? [];
+  const isMapping = nodes.some(({ id, title }) => id === mapped && MAPPED.includes(title));
+  const subtitle = variables.length > 0
+    ? `To run it from the command line, set the environment's ${variables.join(', ')}.`
+    : `From the command line: avroflow run ${path}`;
+
+  return h('div.pipeline-editor', typingProps,
+    h(ScreenHeader, { icon: 'pipeline', title: path, subtitle },
+      dirty && h(Badge, { tone: 'warn' }, 'Unsaved'),
+      h(History, { draft }),
+      h(Button, { icon: view.data?.parameters?.state === 'failed' ? 'alert' : 'hash', kind: 'ghost', onClick: () => draft.select('parameters') }, 'Parameters'),
+      h(Button, { icon: 'code', kind: 'ghost', 'aria-pressed': showsYaml, onClick: () => setShowsYaml(!showsYaml) }, 'YAML'),
+      h(Button, { icon: 'save', title: 'Ctrl+S', onClick: save }, 'Save'),
+      h(RunButtons, { run, onStart: () => { setMapped(null); setTab('run'); } })),
+    savedText !== startText && !draft.canUndo && dirty
+      && h(Notice, { tone: 'warn' }, 'This file holds a password. It is not shown, and saving puts a variable in its place.'),
+    isMapping
+      ? h(MappingPane, { draft, node: mapped, onClose: () => setMapped(null) })
+      : h('div.pipeline-body',
+        h(Main, { draft, view, run, tab, onTab: setTab, onMap: setMapped }),
+        (showsYaml || problem) && h(YamlPane, {
+          draft,
+          problem,
+          lines: view.data?.selected?.node.lines,
+          errorLines: [problem, ...nodes.map((node) => node.problem)].map((each) => each?.line),
+        })));
+}

@@ -1,0 +1,74 @@
+// What the diagram and the wrangler's step list share.
+import { counted, formatCount } from '../../lib/format.js';
+import { Fragment, h } from '../../lib/view.js';
+import { Badge, Button, Icon, MenuButton } from '../../ui/index.js';
+
+const ICONS = {
+  source: 'database', target: 'download', rejects: 'alert', parameters: 'hash', select: 'mapping', set: 'edit', drop: 'minus',
+  rename: 'text', where: 'filter', require: 'check', decode: 'braces', encode: 'binary', nest: 'schema', aggregate: 'chart',
+  join: 'link', sort: 'list', distinct: 'copy', limit: 'last',
+};
+
+export const iconOf = (title) => (Object.hasOwn(ICONS, title) ? ICONS[title] : 'plug');
+
+export const nameOf = ({ role, title }) => (role === 'step' ? title : title[0].toUpperCase() + title.slice(1));
+
+function Counts({ node, counts = { out: node.rows, rejected: node.rejected } }) {
+  if (node.state === 'failed') return h(Badge, { tone: 'bad' }, h(Icon, { name: 'alert' }), 'Error');
+  if (node.state === 'blank') return h(Badge, { tone: 'warn' }, 'To fill in');
+  if (node.state === 'waiting') return h('span.muted', 'Waiting');
+  return h(Fragment,
+    h('span.truncate', counted(counts.out, 'row')),
+    counts.rejected > 0 && h(Badge, { tone: 'bad', title: `${counted(counts.rejected, 'record')} refused` }, `${formatCount(counts.rejected)} refused`));
+}
+
+/** A part as a button that selects it. counts are those of a whole run; without them the sample's are shown. */
+export function PartCard({ node, draft, selected, counts, ...props }) {
+  const onKeyDown = (event) => {
+    const by = event.altKey && { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    if (by && node.role === 'step') draft.edit({ op: 'move', node: node.id, by });
+    else if (event.key === 'Delete' && node.role !== 'source') draft.edit({ op: 'remove', node: node.id });
+    else return;
+    event.preventDefault();
+  };
+  return h('button.part', {
+    type: 'button',
+    class: [node.role, node.state],
+    'data-part': node.id,
+    'aria-current': selected,
+    title: node.problem?.message ?? node.summary,
+    onClick: () => draft.select(node.id),
+    onKeyDown,
+    ...props,
+  },
+  h('span.part-name', h(Icon, { name: iconOf(node.title) }), nameOf(node)),
+  h('span.part-summary.truncate.mono', node.summary || '\u00a0'),
+  h('span.part-counts', h(Counts, { node, counts })));
+}
+
+/** The focus follows the selection while it is on a card, so that a step can be moved several places by keyboard. */
+export function followSelection(holder) {
+  const card = holder?.querySelector('.part[aria-current=true]');
+  card?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  if (document.activeElement === document.body || document.activeElement.matches('.part')) card?.focus();
+}
+
+export function PartMenu({ node, draft }) {
+  if (node.role === 'source' || node.role === 'parameters') return null;
+  const move = (label, by, hint) => node.role === 'step' && { label, hint, onSelect: () => draft.edit({ op: 'move', node: node.id, by }) };
+  return h(MenuButton, {
+    icon: 'more',
+    label: `Actions for ${nameOf(node)}`,
+    kind: 'ghost',
+    small: true,
+    items: [
+      move('Move earlier', -1, 'Alt+←'),
+      move('Move later', 1, 'Alt+→'),
+      { label: 'Remove', hint: 'Delete', danger: true, onSelect: () => draft.edit({ op: 'remove', node: node.id }) },
+    ],
+  });
+}
+
+export const History = ({ draft }) => h(Fragment,
+  h(Button, { icon: 'undo', label: 'Undo', kind: 'ghost', disabled: !draft.canUndo, onClick: draft.undo }),
+  h(Button, { icon: 'redo', label: 'Redo', kind: 'ghost', disabled: !draft.canRedo, onClick: draft.redo }));

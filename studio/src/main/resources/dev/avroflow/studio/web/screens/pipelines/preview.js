@@ -1,0 +1,61 @@
+// What a part makes of the sample: rows, schema, refused records and a table's definition.
+import { counted, formatCount } from '../../lib/format.js';
+import { Fragment, h, useState } from '../../lib/view.js';
+import { Button, Empty, Grid, Notice, Tabs, Tree } from '../../ui/index.js';
+
+/** The first of a count of refused records. */
+export function RefusedList({ refused, count }) {
+  if (count === 0) return h(Empty, { icon: 'check', title: 'Nothing was refused' });
+  return h('div.refused.scroll.grow', { tabIndex: 0, role: 'region', 'aria-label': 'Refused records' },
+    h('ul', refused.map((record) => h('li',
+      h('div.row',
+        h('span.badge.bad', record.step),
+        record.field && h('code', record.field),
+        h('span.muted.truncate', `${record.source} at ${record.position}`)),
+      h('p', record.reason),
+      h('code.record', record.record)))),
+    count > refused.length && h('p.muted', `These are the first ${formatCount(refused.length)} of ${formatCount(count)}.`));
+}
+
+function Rows({ detail, columnMenu }) {
+  const { node, records, rowsOf } = detail;
+  if (!records) {
+    return h(Empty, { icon: 'table', title: 'No rows yet' },
+      node.role === 'parameters' ? 'Select a source, step or target to see its rows.' : 'They appear once the source can be read.');
+  }
+  return h(Fragment,
+    rowsOf !== node.id && h(Notice, { tone: 'warn' }, 'This part gives no rows yet. These are the last rows before it.'),
+    h(Grid, { records, columnMenu, label: 'Preview' }));
+}
+
+/** more is a further tab: { id, label, draw() }. */
+export function Preview({ view, columnMenu, tab, onTab, more }) {
+  const detail = view.data.selected;
+  const { node, records, outline, definitions, refusedCount } = detail;
+  const [place, setPlace] = useState();
+  const tabs = [
+    node.role !== 'rejects' && { id: 'rows', label: 'Rows', draw: () => h(Rows, { detail, columnMenu }) },
+    outline && { id: 'schema', label: 'Schema', draw: () => h(Tree, { nodes: outline, label: 'Schema', selected: place, onSelect: ({ path }) => setPlace(path) }) },
+    {
+      id: 'refused',
+      label: 'Refused',
+      count: refusedCount > 0 ? formatCount(refusedCount) : undefined,
+      draw: () => h(Fragment,
+        refusedCount > 0 && !view.data.rejects && more && h(Notice, { tone: 'warn' }, 'Unless errors are collected, the first of these fails a run.'),
+        h(RefusedList, { refused: detail.refused, count: refusedCount })),
+    },
+    definitions.length > 0 && { id: 'ddl', label: 'SQL', draw: () => h('pre.code.grow', { tabIndex: 0 }, definitions.join(';\n\n')) },
+    more?.draw && more,
+  ].filter(Boolean);
+  const shown = tabs.find(({ id }) => id === tab) ?? tabs[0];
+
+  return h('section.panel.preview', { 'aria-label': 'Results', 'aria-busy': view.loading },
+    h('div.toolbar',
+      h(Tabs, { tabs, value: shown.id, onValue: onTab, label: 'Results' }),
+      h('span.grow'),
+      h('span.spinner'),
+      shown !== more && records && node.rows !== null && h('span.muted.truncate',
+        records.rows.length < node.rows ? `${records.rows.length} of ${counted(node.rows, 'row')} from the sample` : `${counted(node.rows, 'row')} from the sample`),
+      h(Button, { icon: 'refresh', label: 'Read the sample again', kind: 'ghost', small: true, onClick: view.resample })),
+    shown.draw());
+}

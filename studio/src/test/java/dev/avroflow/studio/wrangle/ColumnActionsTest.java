@@ -1,0 +1,220 @@
+package dev.avroflow.studio.wrangle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.file.PipelineFile;
+import dev.avroflow.studio.server.Json;
+import dev.avroflow.studio.testing.Studio;
+import dev.avroflow.testing.Apache;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ColumnActionsTest {
+    @TempDir
+    Path folder;
+
+    private Studio studio;
+    private String text = "";
+    private String node = "from";
+
+    @BeforeEach
+    void start() {
+        studio = Studio.in(folder);
+    }
+
+    @AfterEach
+    void stop() {
+        studio.close();
+    }
+
+    @Test
+    void aColumnIsOfferedWhatSuitsItsType() throws IOException {
+        open(
+                "{\"n\": 1, \"text\": \"a\", \"list\": [1], \"maybe\": 1.5}",
+                "{\"n\": 2, \"text\": \"b\", \"list\": [], \"maybe\": null}");
+
+        assertThat(offers("n"))
+                .contains("Change type string", "Filter Keep rows", "Rename")
+                .doesNotContain("Change type date", "Parse as JSON", "Unnest");
+        assertThat(offers("text"))
+                .contains("Parse as Avro", "Change type date", "Split into rows")
+                .doesNotContain("Change type string");
+        assertThat(offers("list")).contains("Unnest", "Send to errors").doesNotContain("Change type int", "Fill nulls");
+        assertThat(offers("maybe")).contains("Fill nulls");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "case",
+                "null",
+                "Unit price",
+                "it's \"x\"",
+                "${a}",
+                "a.b[0]",
+                "2024",
+                "größe",
+                "a: #b",
+                "fields",
+                "keep_empty",
+                "a, b"
+            })
+    void anyNameAndAnyValueStandForThemselves(String odd) throws IOException {
+        String json = Json.MAPPER.writeValueAsString(odd);
+        open("{" + json + ": " + json + "}", "{" + json + ": null}", "{" + json + ": \"other\"}");
+
+        apply(0, "Fill nulls", Map.of("value", odd));
+        apply(0, "Filter Keep rows", Map.of("test", "equals", "value", odd));
+        apply(0, "Split into columns", Map.of("separator", "|", "names", List.of(List.of(odd + "!"))));
+        apply(0, "Send to errors", Map.of("test", "does not equal", "value", odd));
+        apply(0, "Drop", Map.of());
+        apply(0, "Rename", Map.of("name", odd));
+
+        assertThat(result()).containsExactly("{" + json + ":" + json + "}", "{" + json + ":" + json + "}");
+    }
+
+    @Test
+    void parsesCsvAndUnnestsArraysMapsAndRecords() throws IOException {
+        open(
+                "{\"line\": \"\\\"a;b\\\";7\", \"tags\": \"x,y\", \"at\": {\"lat\": 1}}",
+                "{\"line\": \"c;\", \"tags\": \"\", \"at\": null}");
+
+        apply(0, "Parse as CSV", Map.of("delimiter", ";", "names", List.of(List.of("the name"), List.of("n"))));
+        apply(1, "Change type decimal", Map.of("digits", "4", "places", "1"));
+        apply(2, "Split into rows", Map.of());
+        apply(3, "Unnest", Map.of());
+        apply(3, "Compute", Map.of("expression", "map('k', at_lat)"));
+        apply(3, "Unnest", Map.of());
+
+        assertThat(result())
+                .containsExactly(
+                        "{\"the name\":\"a;b\",\"n\":7.0,\"tags\":\"x\",\"at_lat\":1,\"at_lat_key\":\"k\"}",
+                        "{\"the name\":\"a;b\",\"n\":7.0,\"tags\":\"y\",\"at_lat\":1,\"at_lat_key\":\"k\"}",
+                        "{\"the name\":\"c\",\"n\":null,\"tags\":null,\"at_lat\":null,\"at_lat_key\":\"k\"}");
+    }
+
+    @Test
+    void parsesAvroThatIsWrittenInBase64() throws IOException {
+        Schema reading = Apache.schema(
+                "{\"type\": \"record\", \"name\": \"R\", \"fields\": [{\"name\": \"day\", \"type\": \"string\"}]}");
+        Files.writeString(folder.resolve("r.avsc"), reading.toString());
+        open("{\"body\": \""
+                + Base64.getEncoder().encodeToString(Apache.datum(reading, Apache.record(reading, "24/12/2026")))
+                + "\"}");
+
+        apply(0, "Parse as Avro", Map.of("framing", "one bare datum", "schema", Map.of("location", "r.avsc")));
+        apply(0, "Change type date by a pattern", Map.of());
+
+        assertThat(result()).containsExactly("{\"day\":\"2026-12-24\"}");
+    }
+
+    @Test
+    void keepingAndRemovingDivideTheRowsForEveryTest() throws IOException {
+        open("{\"s\": \"a\"}", "{\"s\": \"b\"}", "{\"s\": \"c\"}", "{\"s\": null}");
+        String start = text;
+        JsonNode tests = studio.call("wrangle/actions", about(0))
+                .valueStream()
+                .filter(action -> action.get("id").asText().equals("Send to errors"))
+                .findFirst()
+                .orElseThrow()
+                .at("/fields/0/offers/0");
+
+        assertThat(tests).hasSize(12);
+        for (JsonNode test : tests) {
+            List<String> rows = new ArrayList<>();
+            for (String action : List.of("Filter Keep rows", "Filter Remove rows")) {
+                text = start;
+                node = "from";
+                apply(0, action, Map.of("test", test, "value", "b"));
+                view().at("/selected/records/rows")
+                        .forEach(row -> rows.add(row.get(0).asText()));
+            }
+            assertThat(rows).as("%s", test).containsExactlyInAnyOrder("a", "b", "c", "null");
+        }
+    }
+
+    @Test
+    void aStepThatCannotWorkOrWouldOverwriteAColumnIsNotAdded() throws IOException {
+        open("{\"n\": 1, \"s\": \"a\"}");
+
+        assertThat(studio.failure("wrangle/apply", request(0, "Filter Keep rows", Map.of("value", "many"))))
+                .contains("many")
+                .doesNotContain("recipe.yaml");
+        assertThat(studio.failure(
+                        "wrangle/apply", request(1, "Split into columns", Map.of("names", List.of(List.of("N"))))))
+                .contains("There is a column 'N' already");
+        assertThat(studio.failure("wrangle/apply", request(1, "Rename", Map.of("name", "n"))))
+                .contains("'n'");
+    }
+
+    @Test
+    void aPipelineIsSavedBesideEarlierFilesAndNeverOverThem() throws IOException {
+        open("{\"n\": 1}");
+        Files.writeString(folder.resolve("in-clean.avro"), "mine");
+
+        assertThat(finish()).isEqualTo("in-clean-2.yaml");
+        assertThat(finish()).isEqualTo("in-clean-3.yaml");
+    }
+
+    private void open(String... lines) throws IOException {
+        Files.write(folder.resolve("in.jsonl"), List.of(lines));
+        text = studio.call("pipeline/new", Map.of("path", "recipe.yaml", "source", Map.of("location", "in.jsonl")))
+                .get("text")
+                .asText();
+    }
+
+    private List<String> offers(String column) {
+        int position =
+                view().at("/selected/records/columns").findValuesAsText("name").indexOf(column);
+        return studio.call("wrangle/actions", about(position)).findValuesAsText("id");
+    }
+
+    private void apply(int column, String action, Map<String, Object> values) {
+        JsonNode result = studio.call("wrangle/apply", request(column, action, values));
+        text = result.get("text").asText();
+        node = result.get("node").asText();
+    }
+
+    private Map<String, Object> request(int column, String action, Map<String, Object> values) {
+        Map<String, Object> request = new HashMap<>(about(column));
+        request.putAll(Map.of("action", action, "values", values));
+        return request;
+    }
+
+    private Map<String, Object> about(int column) {
+        return Map.of("path", "recipe.yaml", "text", text, "node", node, "column", column);
+    }
+
+    private JsonNode view() {
+        return studio.call("pipeline/view", about(0));
+    }
+
+    private String finish() {
+        return studio.call("wrangle/finish", about(0)).get("path").asText();
+    }
+
+    /** The records that the saved pipeline writes, as JSON. */
+    private List<String> result() throws IOException {
+        PipelineSpec spec = PipelineFile.load(folder.resolve(finish()).toString(), Map.of());
+        new Run(spec.withTarget(Endpoint.of("out.jsonl")), RunSettings.defaults()).execute();
+        return Files.readAllLines(folder.resolve("out.jsonl"));
+    }
+}
