@@ -69,7 +69,10 @@ final class RecordRuns {
         int capacity = capacity(left, most);
         Vector columns = decoder.vectors().create(capacity, heap);
         int batchStart = runs.get(0).start();
+        // Values of no bytes fill a batch too.
+        long empty = 0;
         for (Run run : runs) {
+            empty += in.emptyItems();
             in.select(run.start(), run.end());
             try {
                 decoder.checkCount(in, run.records());
@@ -78,8 +81,11 @@ final class RecordRuns {
             }
             long unread = run.records();
             while (unread > 0) {
-                if (rows == capacity || in.position() - batchStart >= 2 * Batch.TARGET_BYTES) {
+                if (rows == capacity
+                        || empty >= Batch.TARGET_BYTES
+                        || in.position() - batchStart >= 2 * Batch.TARGET_BYTES) {
                     left -= rows;
+                    empty = 0;
                     emit(columns);
                     capacity = capacity(left, most);
                     columns = decoder.vectors().create(capacity, heap);

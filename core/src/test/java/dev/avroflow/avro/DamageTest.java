@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,7 @@ class DamageTest {
                 new Object[] {
                     "{'type': 'array', 'items': 'null'}", 1, longs(2_000_000_000, 0), "raise --max-empty-items"
                 },
+                new Object[] {"{'type': 'array', 'items': 'null'}", 1, longs(2_000_001, 0), "more than 2000000 values"},
                 new Object[] {"'null'", 2_000_000_000, longs(), "raise --max-empty-items"});
     }
 
@@ -164,6 +166,15 @@ class DamageTest {
         assertThatThrownBy(() -> Runs.lines(file))
                 .isInstanceOf(DataException.class)
                 .hasMessageContaining("enum E has a symbol that is not text");
+    }
+
+    @Test
+    void itemsOfNoBytesDoNotPileUpInOneBatch() throws IOException {
+        Containers container = new Containers("{'type': 'array', 'items': 'null'}");
+        IntStream.range(0, 60).forEach(block -> container.block(1, longs(1_000_000, 0)));
+
+        assertThat(Rows.read("avro", container.toArray(), Options.NONE).batches())
+                .hasSize(60);
     }
 
     @Test

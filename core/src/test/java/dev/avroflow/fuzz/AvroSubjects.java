@@ -30,8 +30,16 @@ import org.apache.avro.io.JsonDecoder;
 /** Avro's encodings and schemas, judged by Apache Avro. */
 public final class AvroSubjects {
     private static final int RECORDS = 2;
-    private static final List<Seed> SEEDS =
-            Rows.smallSchemas(120).stream().map(Seed::new).toList();
+    private static final List<Seed> SEEDS = Stream.concat(
+                    Rows.smallSchemas(120).stream(),
+                    // Items of no bytes can be claimed in any number.
+                    Stream.of(
+                                    "'null'",
+                                    "{'type': 'record', 'name': 'Empty', 'fields': []}",
+                                    "{'type': 'fixed', 'name': 'None', 'size': 0}")
+                            .map(item -> Apache.row("items: {'type': 'array', 'items': " + item + "}")))
+            .map(Seed::new)
+            .toList();
     private static final Vocabulary SCHEMAS = new Vocabulary(Stream.concat(
                     SEEDS.stream().map(seed -> seed.text),
                     Stream.of(

@@ -29,7 +29,7 @@ public final class Mutator {
         32_767,
         65_536,
         1 << 20,
-        19_999_999,
+        1_999_999,
         1 << 28,
         (1 << 30) - 1,
         Integer.MAX_VALUE,

@@ -44,7 +44,7 @@ import org.apache.avro.io.DecoderFactory;
  */
 public record Rows(Schema schema, List<Batch> batches, long count) {
     static final GenericData DATA = new GenericData().setFastReaderEnabled(false);
-    private static final int MOST_KEPT = 1_000;
+    private static final int MOST_KEPT = 10_000;
 
     /** Holds the schemas that trials share. */
     private static final RunContext SHARED = new RunContext(RunSettings.defaults());

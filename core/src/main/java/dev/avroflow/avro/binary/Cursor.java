@@ -10,6 +10,9 @@ import dev.avroflow.bytes.Words;
  * running off the array itself throws {@link IndexOutOfBoundsException}.
  */
 public final class Cursor {
+    /** Records of no bytes pass in batches, but the items of one record are held, and written, all at once. */
+    private static final int ITEM_WEIGHT = 10;
+
     private final byte[] bytes;
     private final ReadLimits limits;
     private int position;
@@ -42,6 +45,11 @@ public final class Cursor {
 
     public int remaining() {
         return end - position;
+    }
+
+    /** How much of the limit on values of no bytes the block has used. */
+    public long emptyItems() {
+        return emptyItems;
     }
 
     public void checkWithinEnd() {
@@ -135,19 +143,19 @@ public final class Cursor {
             count = -count;
             readLength();
         }
-        checkCount(count, item);
+        checkCount(count, item, ITEM_WEIGHT);
         return (int) count;
     }
 
     /** Refuses more values than the rest of the block could hold, before any room is made for them. */
-    void checkCount(long count, Footprint item) {
+    void checkCount(long count, Footprint item, int weight) {
         if (count < 0 || count > Integer.MAX_VALUE || count * item.leastBytes() > end - position) {
             throw new Malformed("it claims " + count + " values, more than the remaining bytes can hold", count >= 0);
         }
         if (item.leastBytes() == 0) {
-            emptyItems += count * item.vectors();
+            emptyItems += count * item.vectors() * weight;
             if (emptyItems > limits.emptyItems()) {
-                throw new Malformed("it has more than " + limits.emptyItems()
+                throw new Malformed("it has more than " + limits.emptyItems() / weight
                         + " values that take no bytes. If that is right, raise --max-empty-items");
             }
         }

@@ -39,7 +39,7 @@ public final class DatumDecoder {
 
     /** Refuses a count of values that the cursor's remaining bytes cannot hold. */
     public void checkCount(Cursor in, long count) {
-        in.checkCount(count, footprint);
+        in.checkCount(count, footprint, 1);
     }
 
     /**

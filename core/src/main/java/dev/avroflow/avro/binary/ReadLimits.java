@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param blockSize the most bytes in a block, header or datum, stored or inflated
  * @param depth how deep a record may lie within records of its own type
- * @param emptyItems the most records or items in one block that take no bytes
+ * @param emptyItems the most records in one block that take no bytes; such an item of an array counts as ten
  */
 public record ReadLimits(int blockSize, int depth, long emptyItems) {
     public static final ReadLimits DEFAULT = new ReadLimits(1 << 30, 2_000, 20_000_000);
@@ -19,7 +19,9 @@ public record ReadLimits(int blockSize, int depth, long emptyItems) {
     public static final Option DEPTH =
             Option.value("max-depth", "N", "How deep recursive records may nest. Default: 2000.");
     public static final Option EMPTY_ITEMS = Option.value(
-            "max-empty-items", "N", "The most items of no bytes, such as nulls, in an Avro block. Default: 20000000.");
+            "max-empty-items",
+            "N",
+            "The most records of no bytes in an Avro block, where such an item of an array counts as 10. Default: 20000000.");
     public static final List<Option> OPTIONS = List.of(BLOCK_SIZE, DEPTH, EMPTY_ITEMS);
 
     public static ReadLimits of(Options options) {
