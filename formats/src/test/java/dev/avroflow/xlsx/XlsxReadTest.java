@@ -210,6 +210,7 @@ class XlsxReadTest {
                 sheetXml("<!--" + " ".repeat(3 << 20) + "-->"),
                 sheetXml("<a>".repeat(1000)),
                 sheetXml("<row r='2000000'/>"),
+                sheetXml("<row><c><v>1</v><v>2</v></c></row>"),
                 sheetXml("<row><c r='ZZZZZZZZ1'><v>1</v></c></row>"),
                 sheetXml("<row><c t='s'><v>9</v></c></row>"))) {
             assertThatThrownBy(() -> Runs.lines(withSheet(xml)))

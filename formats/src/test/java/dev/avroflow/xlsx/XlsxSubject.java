@@ -43,7 +43,7 @@ public final class XlsxSubject implements Subject {
 
     public XlsxSubject(Path folder) throws IOException {
         // Apache POI would log each input that it refuses.
-        System.setProperty("log4j2.simplelogLevel", "OFF");
+        System.setProperty("org.apache.logging.log4j.simplelog.level", "OFF");
         try (Book book = new Book(folder)) {
             var sheet = book.sheet("Sales");
             book.row(sheet, 1, "id", "name", "day", "total");

@@ -90,9 +90,10 @@ public final class CsvRecords {
     ValueException check() {
         ValueException fault = isUtf8 ? null : chunk.checkUtf8(csv.recordStart(), csv.recordEnd());
         fault = fault != null ? fault : csv.check(columns);
-        // Only the chunk that holds the header has its records start later than its bytes.
+        // The chunk that holds the header has its records start later than its bytes, even after skipped lines.
         return fault == null && refusesSideRows
-                ? SideRowCheck.of(csv, chunk, syntax, csv.recordStart() == chunk.start() && chunk.start() > 0)
+                ? SideRowCheck.of(
+                        csv, chunk, syntax, csv.recordStart() == chunk.start() && (chunk.start() > 0 || chunk.first()))
                 : fault;
     }
 

@@ -120,7 +120,9 @@ final class SheetCursor implements Closeable {
         String value = null;
         String formula = null;
         for (int depth = xml.depth(); xml.nextWithin(depth); ) {
-            if (xml.is("v")) {
+            if (xml.is("c") || (xml.is("v") && value != null && !type.equals("inlineStr"))) {
+                throw new IOException("a cell of row " + number + " has two values");
+            } else if (xml.is("v")) {
                 value = Escapes.decode(xml.text());
             } else if (xml.is("is")) {
                 value = Escapes.decode(xml.richText());
