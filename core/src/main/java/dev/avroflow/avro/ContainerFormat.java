@@ -57,6 +57,16 @@ public final class ContainerFormat implements Format {
     }
 
     @Override
+    public Map<String, String> metadata(InputFile file, Options options) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        Header.read(file, ReadLimits.of(options))
+                .metadata()
+                .forEach((key, value) -> entries.put(key, new String(value, UTF_8)));
+        entries.remove(Header.SCHEMA);
+        return entries;
+    }
+
+    @Override
     public boolean cutsFiles() {
         return true;
     }

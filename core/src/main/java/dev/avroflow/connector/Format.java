@@ -6,6 +6,7 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 
 /**
@@ -48,6 +49,11 @@ public interface Format {
      * another, the engine converts. Each batch comes from one file, and its origin has that file's name.
      */
     Source read(List<InputFile> files, Options options, Context context) throws IOException;
+
+    /** What a file says of itself besides its schema, as text for people. */
+    default Map<String, String> metadata(InputFile file, Options options) throws IOException {
+        return Map.of();
+    }
 
     /** Plans the writing of rows of the schema, to any number of files. */
     FileEncoding<?> write(Schema schema, Options options, Context context) throws IOException;

@@ -81,6 +81,9 @@ public record Confinement(@Nullable Path folder) {
 
     /** The path with its links resolved, though its end need not exist. */
     private static Path followed(Path absolute) throws IOException {
+        if (Files.exists(absolute)) {
+            return absolute.toRealPath();
+        }
         Path real = requireNonNull(absolute.getRoot());
         for (Path name : absolute) {
             real = real.resolve(name).normalize();

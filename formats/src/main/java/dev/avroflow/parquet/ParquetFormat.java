@@ -15,6 +15,7 @@ import dev.avroflow.convert.Rules;
 import dev.avroflow.parquet.layout.ParquetSchemas;
 import dev.avroflow.parquet.page.Compression;
 import dev.avroflow.parquet.read.ParquetFiles;
+import dev.avroflow.parquet.read.ParquetMetadata;
 import dev.avroflow.parquet.write.ParquetEncoding;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
@@ -51,6 +52,11 @@ public final class ParquetFormat implements Format {
         // A page or the footer follows, and both start with a number in field 1; a header such as PAR1,PAR2 does not.
         String start = new String(head, ISO_8859_1);
         return start.startsWith("PAR1\u0015");
+    }
+
+    @Override
+    public Map<String, String> metadata(InputFile file, Options options) throws IOException {
+        return ParquetMetadata.of(file, ReadLimits.of(options));
     }
 
     @Override

@@ -1,9 +1,5 @@
 package dev.avroflow.studio.explore;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.avroflow.avro.binary.ReadLimits;
-import dev.avroflow.avro.container.Header;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Option;
 import dev.avroflow.config.Setting;
@@ -21,6 +17,8 @@ import dev.avroflow.studio.view.Outline;
 import dev.avroflow.studio.workspace.Workspace;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 
 /**
@@ -72,43 +70,39 @@ record Description(
                             .flatMap(location -> Formats.dataAmong(context.files(location)).stream())
                             .toList();
             try (Source source = Connectors.read(endpoint, context)) {
-                String format = files.isEmpty() ? "table" : formatOf(endpoint, files.get(0));
+                Optional<InputFile> first = files.stream().findFirst().map(Formats::gunzipped);
+                Optional<Format> format = first.flatMap(file -> formatOf(endpoint, file));
                 return new Description(
                         workspace.hide(source.name()),
                         SchemaText.pretty(Schemas.asTopLevel(source.schema())),
                         Outline.of(source.schema()),
                         true,
                         source.isGuess(),
-                        format,
+                        format.map(Format::name).orElse("table"),
                         files.isEmpty() ? -1 : InputFile.totalLength(files),
                         files.size(),
                         files.stream()
                                 .limit(MOST_FILES)
                                 .map(file -> new File(workspace.hide(file.name()), file.length()))
                                 .toList(),
-                        format.equals("avro") ? headerOf(files.get(0), endpoint) : List.of());
+                        format.isPresent()
+                                ? pairsOf(format.get().metadata(first.orElseThrow(), endpoint.options()))
+                                : List.of());
             }
         }
     }
 
-    private static String formatOf(Endpoint endpoint, InputFile first) {
-        return endpoint.options()
-                .find(Option.FORMAT)
-                .map(Formats::named)
-                .or(() -> Formats.detect(Formats.gunzipped(first)))
-                .map(Format::name)
-                .orElse("");
+    private static Optional<Format> formatOf(Endpoint endpoint, InputFile first) {
+        return endpoint.options().find(Option.FORMAT).map(Formats::named).or(() -> Formats.detect(first));
     }
 
-    private static List<List<String>> headerOf(InputFile file, Endpoint endpoint) {
-        return Header.read(Formats.gunzipped(file), ReadLimits.of(endpoint.options())).metadata().entrySet().stream()
-                .filter(entry -> !entry.getKey().equals(Header.SCHEMA))
+    private static List<List<String>> pairsOf(Map<String, String> metadata) {
+        return metadata.entrySet().stream()
                 .map(entry -> List.of(entry.getKey(), startOf(entry.getValue())))
                 .toList();
     }
 
-    private static String startOf(byte[] value) {
-        return new String(value, 0, Math.min(value.length, LONGEST_VALUE), UTF_8)
-                + (value.length > LONGEST_VALUE ? "…" : "");
+    private static String startOf(String value) {
+        return value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "…" : value;
     }
 }

@@ -5,11 +5,9 @@ import dev.avroflow.config.Setting;
 import dev.avroflow.studio.server.Api;
 import dev.avroflow.studio.server.Routes;
 import dev.avroflow.studio.workspace.Workspace;
-import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A source's description, pages and profile. */
@@ -33,7 +31,7 @@ public final class ExploreApi implements Api {
     @SuppressWarnings("FutureReturnValueIgnored")
     public ExploreApi(Workspace workspace) {
         this.workspace = workspace;
-        sweeper.scheduleWithFixedDelay(() -> dropIf(Reading::isForgotten), 1, 1, TimeUnit.SECONDS);
+        sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
     @Override
@@ -46,31 +44,27 @@ public final class ExploreApi implements Api {
     @Override
     public void close() {
         sweeper.shutdownNow();
-        dropIf(any -> true);
+        pagers.clear();
+        profiles.clear();
     }
 
     private Pager.Page page(Turn turn) {
         long offset = Setting.of(turn.offset(), "the offset").number(0, LAST_OFFSET);
         int count = (int) Setting.of(turn.count(), "the page's size").number(1, LARGEST_PAGE);
         Object key = new Turn(turn.source(), turn.visit(), 0, 0);
-        while (true) {
-            Optional<Pager.Page> page = pagers.get(key, () -> new Pager(workspace.endpoint(turn.source()), workspace))
-                    .page(offset, count);
-            if (page.isPresent()) {
-                return page.get();
-            }
-            pagers.drop(key);
-        }
+        return pagers.ask(
+                key, () -> new Pager(workspace.endpoint(turn.source()), workspace), pager -> pager.page(offset, count));
     }
 
     private Profiling.State profile(Profile request) {
-        return profiles.get(
-                        request, () -> new Profiling(workspace.endpoint(request.source()), request.limit(), workspace))
-                .state();
+        return profiles.ask(
+                request,
+                () -> new Profiling(workspace.endpoint(request.source()), request.limit(), workspace),
+                Profiling::state);
     }
 
-    private void dropIf(Predicate<Reading> unwanted) {
-        pagers.dropIf(unwanted);
-        profiles.dropIf(unwanted);
+    private void sweep() {
+        pagers.sweep();
+        profiles.sweep();
     }
 }

@@ -10,7 +10,6 @@ import dev.avroflow.studio.view.Records;
 import dev.avroflow.studio.workspace.Workspace;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -23,107 +22,110 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pager extends Reading {
     private static final int KEPT_BATCHES = 48;
-    private static final int WAIT_MILLIS = 200;
 
-    /** A database is read further ahead and let go of sooner, since an open query keeps writers waiting. */
-    private static final Duration DATABASE_PATIENCE = Duration.ofSeconds(3);
+    /** An open query keeps writers waiting, so a database is read further ahead and then let go of. */
+    private static final int DATABASE_BATCHES_AHEAD = 32;
 
-    private static final Duration FILE_PATIENCE = Duration.ofMinutes(5);
+    /** A page that has been silent for so long no longer waits for its answer. */
+    private static final Duration SILENCE = Duration.ofSeconds(3);
 
     /**
      * Some consecutive records.
      *
+     * @param pending whether reading has only got to {@code offset} yet, and the page must be asked for again
      * @param total the number of all records, or -1 until the end is reached
      * @param failure why no more records follow these
      */
     record Page(
+            boolean pending,
             @Nullable Records records,
             long offset,
             long total,
             boolean more,
             @Nullable String failure) {}
 
-    private final Duration patience;
-    private final Deque<Batch> kept = new ArrayDeque<>();
-    private @Nullable Schema schema;
+    /** A batch, and the number of records before it. */
+    private record Kept(long start, Batch batch) {
+        long end() {
+            return start + batch.size();
+        }
+    }
 
-    // The kept batches hold the records from first up to read.
-    private long first;
-    private long read;
+    private final boolean isDatabase;
+    private final Deque<Kept> kept = new ArrayDeque<>();
+    private @Nullable Schema schema;
     private long wantedFrom;
     private long wantedTo;
 
     Pager(Endpoint source, Workspace workspace) {
         super(workspace);
-        patience = EntryKind.isDatabase(source) ? DATABASE_PATIENCE : FILE_PATIENCE;
+        isDatabase = EntryKind.isDatabase(source);
         Destination.Supplied window = (rows, context) -> begin(rows);
         start(
                 workspace.reading(source).withOutput(new PipelineSpec.Output(window, List.of())),
-                workspace.settings().withThreads(1),
+                workspace.settings(),
                 done -> {});
     }
 
     @Override
     Duration patience() {
-        return patience;
+        return isDatabase ? SILENCE : Readings.MEMORY;
     }
 
-    /** The page at the offset, or the last one if that is past the end. Empty if its records are no longer kept. */
+    /** The page at the offset, or the last one if that is past the end. Empty if this reading cannot give it. */
     synchronized Optional<Page> page(long offset, int count) {
-        if (offset < first) {
+        if (offset < first()) {
             return Optional.empty();
         }
         wantedFrom = offset;
         wantedTo = offset + count;
-        notifyAll();
-        while (read <= offset + count && !hasEnded()) {
-            // Another request may have asked for less meanwhile.
-            wantedTo = Math.max(wantedTo, offset + count);
-            touch();
-            pause(WAIT_MILLIS);
+        if (!await(() -> read() > offset + count)) {
+            return Optional.of(new Page(true, null, read(), -1, true, null));
         }
-        long start = offset < read ? offset : Math.max(first, (read - 1) / count * count);
-        if (start < first) {
+        long start = offset < read() ? offset : Math.max(first(), (read() - 1) / count * count);
+        boolean more = read() > start + count;
+        if (start < first() || (isStopped() && !more)) {
             return Optional.empty();
         }
-        boolean more = read > start + count;
         Records records = schema == null ? null : Records.of(schema, slices(start, start + count));
-        return Optional.of(
-                new Page(records, start, hasEnded() && failure() == null ? read : -1, more, more ? null : failure()));
+        return Optional.of(new Page(false, records, start, isComplete() ? read() : -1, more, more ? null : failure()));
+    }
+
+    private long first() {
+        return kept.isEmpty() ? 0 : kept.getFirst().start;
+    }
+
+    private long read() {
+        return kept.isEmpty() ? 0 : kept.getLast().end();
     }
 
     private List<Batch> slices(long from, long to) {
-        List<Batch> slices = new ArrayList<>();
-        long at = first;
-        for (Batch batch : kept) {
-            long start = Math.max(from, at);
-            long end = Math.min(to, at + batch.size());
-            if (start < end) {
-                slices.add(batch.slice((int) (start - at), (int) (end - at)));
-            }
-            at += batch.size();
-        }
-        return slices;
+        return kept.stream()
+                .filter(held -> held.start < to && held.end() > from)
+                .map(held -> held.batch.slice(
+                        (int) Math.max(0, from - held.start), (int) (Math.min(to, held.end()) - held.start)))
+                .toList();
     }
 
     /** The engine begins again if it guessed the schema wrong. */
     private synchronized Target<Batch> begin(Schema rows) {
         schema = rows;
         kept.clear();
-        first = 0;
-        read = 0;
         return new MemoryTarget<>("the grid", () -> (batch, refusals) -> batch, this::keep, true);
     }
 
     private synchronized void keep(Batch batch) {
-        while (read > wantedTo && (patience.equals(FILE_PATIENCE) || kept.size() >= KEPT_BATCHES)) {
+        while (isUnaskedFor(SILENCE) || hasReadEnough()) {
             pause(0);
         }
-        kept.add(batch);
-        read += batch.size();
-        while (kept.size() > KEPT_BATCHES && first + kept.getFirst().size() <= wantedFrom) {
-            first += kept.removeFirst().size();
+        kept.add(new Kept(read(), batch));
+        while (kept.size() > KEPT_BATCHES && kept.getFirst().end() <= wantedFrom) {
+            kept.removeFirst();
         }
         notifyAll();
+    }
+
+    private boolean hasReadEnough() {
+        return kept.stream().filter(held -> held.end() > wantedTo).count() > (isDatabase ? DATABASE_BATCHES_AHEAD : 0);
     }
 }

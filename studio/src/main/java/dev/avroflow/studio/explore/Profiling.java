@@ -10,11 +10,11 @@ import dev.avroflow.step.StepSpec;
 import dev.avroflow.studio.workspace.Workspace;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The profile of a source, while it is made and afterwards. */
 final class Profiling extends Reading {
-    private static final int WAIT_MILLIS = 400;
 
     /**
      * How far it has got.
@@ -50,12 +50,11 @@ final class Profiling extends Reading {
         return Duration.ofSeconds(5);
     }
 
-    /** The state at the end, or after a moment if that is further off. */
-    synchronized State state() {
-        if (!hasEnded()) {
-            pause(WAIT_MILLIS);
-        }
+    /** The state at the end, or after a moment if that is further off. Empty if it was stopped. */
+    synchronized Optional<State> state() {
+        await(() -> false);
         RunSettings.Progress now = progress;
-        return new State(now.records(), now.total() > 0 ? (double) now.done() / now.total() : -1, profile, failure());
+        double fraction = now.total() > 0 ? (double) now.done() / now.total() : -1;
+        return isStopped() ? Optional.empty() : Optional.of(new State(now.records(), fraction, profile, failure()));
     }
 }

@@ -9,14 +9,20 @@ import dev.avroflow.report.Statistics;
 import dev.avroflow.studio.workspace.Workspace;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A run on a thread of its own, for as long as the page keeps asking about it. */
+/** A run on a thread of its own, for as long as the page keeps asking about it. Its state is guarded by its own lock. */
 abstract class Reading {
+    /** A call answers after this long at the latest, and the page then asks again. */
+    private static final Duration LONGEST_CALL = Duration.ofSeconds(1);
+
     private final Workspace workspace;
     private @Nullable Run run;
     private boolean ended;
+    private boolean stopped;
     private @Nullable String failure;
     private long askedAt = System.nanoTime();
 
@@ -36,7 +42,7 @@ abstract class Reading {
                     try {
                         whenDone.accept(started.execute());
                     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-                        problem = e instanceof CancellationException ? "Reading was stopped." : workspace.describe(e);
+                        problem = workspace.describe(e);
                     } finally {
                         end(problem);
                     }
@@ -46,27 +52,45 @@ abstract class Reading {
         thread.start();
     }
 
-    final synchronized void touch() {
+    /** Counts as being asked, and waits for a condition or the end. False if neither came soon. */
+    final synchronized boolean await(BooleanSupplier condition) {
         askedAt = System.nanoTime();
+        notifyAll();
+        long deadline = askedAt + LONGEST_CALL.toNanos();
+        while (!ended && !condition.getAsBoolean()) {
+            long millis = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+            if (millis <= 0) {
+                return false;
+            }
+            pause(millis);
+        }
+        return true;
     }
 
-    final synchronized boolean isForgotten() {
-        return System.nanoTime() - askedAt > patience().toNanos();
+    final synchronized boolean isUnaskedFor(Duration time) {
+        return System.nanoTime() - askedAt > time.toNanos();
     }
 
-    final synchronized boolean hasEnded() {
-        return ended;
+    /** Whether it has read all of the source. */
+    final synchronized boolean isComplete() {
+        return ended && failure == null;
+    }
+
+    /** Whether it was stopped short of its end, so that only a new reading can go further. */
+    final synchronized boolean isStopped() {
+        return stopped;
     }
 
     final synchronized @Nullable String failure() {
-        return failure;
+        return stopped ? null : failure;
     }
 
     final synchronized void stop() {
+        stopped |= !ended;
         requireNonNull(run).cancel();
     }
 
-    /** Waits, with this object's lock held, for a change or a moment at most. It may return for no reason. */
+    /** Waits, with the lock held, to be notified. Like {@link #wait(long)}, it may return for no reason. */
     @SuppressWarnings("WaitNotInLoop")
     final void pause(long millis) {
         try {

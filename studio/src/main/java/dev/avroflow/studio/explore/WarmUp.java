@@ -35,8 +35,9 @@ public final class WarmUp {
             for (String name : List.of("a.avro", "a.csv")) {
                 Endpoint source = workspace.endpoint(Json.MAPPER.valueToTree(name));
                 Json.MAPPER.writeValueAsBytes(Description.of(source, workspace));
-                Json.MAPPER.writeValueAsBytes(
-                        new Pager(source, workspace).page(0, RECORDS).orElseThrow());
+                Pager pager = new Pager(source, workspace);
+                Json.MAPPER.writeValueAsBytes(pager.page(0, RECORDS).orElseThrow());
+                pager.stop();
             }
             Json.MAPPER.writeValueAsBytes(Listing.of("", workspace));
         } catch (IOException | AvroflowException e) {

@@ -28,7 +28,8 @@ export function Empty({ icon = 'search', title, children, actions }) {
     h('span.emblem', h(Icon, { name: icon })), h('h2', title), children && h('p', children), actions && h('div.row', actions));
 }
 
-export const Loading = ({ label = 'Loading…' }) => h('div.state.loading', { role: 'status' }, h('span.spinner'), h('p', label));
+export const Loading = ({ label = 'Loading…', children }) =>
+  h('div.state.loading', { role: 'status' }, h('span.spinner'), h('p', label), children);
 
 export function Failure({ error, title = 'That did not work', onRetry, actions }) {
   return h('div.state.failure', { role: 'alert' },

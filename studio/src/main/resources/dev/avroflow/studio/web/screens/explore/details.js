@@ -16,6 +16,6 @@ export function DetailsTab({ source, about: { format, size, files, fileCount, me
   const filesTitle = `${files.length < fileCount ? `The first ${files.length} of ` : ''}${counted(fileCount, 'file')}`;
   return h('div.details.scroll',
     h(Facts, { title: 'Source', pairs: general }),
-    h(Facts, { title: fileCount > 1 ? 'The first file’s header' : 'The file’s header', pairs: metadata, mono: true }),
+    h(Facts, { title: fileCount > 1 ? 'What the first file says of itself' : 'What the file says of itself', pairs: metadata, mono: true }),
     fileCount > 1 && h(Facts, { title: filesTitle, pairs: files.map((file) => [file.size < 0 ? '' : formatSize(file.size), file.name]) }));
 }

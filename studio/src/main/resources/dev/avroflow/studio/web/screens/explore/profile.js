@@ -30,6 +30,17 @@ export function useProfile(source, visit, enabled) {
   };
 }
 
+/** The words below a histogram. Times are cut to their day, unless that is all one. */
+function axisOf({ histogram, min, max }) {
+  if (histogram?.of === 'length') {
+    const [first, last] = [histogram.bins[0].from, histogram.bins.at(-1).from];
+    return first === last ? ['', `length ${first}`, ''] : [first, 'length', last];
+  }
+  if (histogram?.of !== 'value') return null;
+  const [[firstDay, firstTime], [lastDay, lastTime]] = [min, max].map((text = '') => text.split('T'));
+  return firstDay === lastDay && firstTime ? [firstTime, lastTime] : [firstDay, lastDay];
+}
+
 function Card({ field, kind }) {
   const { histogram } = field;
   const isExact = histogram?.of === 'category';
@@ -40,7 +51,7 @@ function Card({ field, kind }) {
     ['Least', field.min],
     ['Greatest', field.max],
   ].filter(([, value]) => value !== undefined);
-  const axis = histogram && !isExact && [histogram.bins[0].from, histogram.of === 'length' ? 'length' : '', histogram.bins.at(-1).from];
+  const axis = axisOf(field);
   return h('article.card.profile-card', { 'aria-label': field.path },
     h('header', h(KindIcon, { kind }), h('h3.grow.truncate', { title: field.path }, field.path), h(TypeBadge, { kind, type: field.type })),
     histogram && field.values > 0 && h('div.plot', h(Chart, { field, kind }), axis && h('div.axis', axis.map((text) => h('span.truncate', text)))),
@@ -67,7 +78,9 @@ export function ProfileTab({ profile, outline }) {
   const kinds = useMemo(() => new Map(kindsOf(outline)), [outline]);
   if (profile.failure) return h(Failure, { error: profile.failure, title: 'Cannot make the profile' });
   if (!profile.result) return h(Loading, { label: 'Profiling…' });
-  const fields = profile.result.fields.filter(({ path }) => path.toLowerCase().includes(filter.toLowerCase()));
+  // A record that is never null has nothing to show besides its fields.
+  const fields = profile.result.fields.filter(({ path, nulls }) =>
+    (nulls > 0 || kinds.get(path) !== 'record') && path.toLowerCase().includes(filter.toLowerCase()));
   return h(Fragment,
     h('div.profile-bar.row',
       h('div.search', h(Icon, { name: 'search' }),

@@ -1,5 +1,5 @@
 import { useCall } from '../../lib/api.js';
-import { formatCount } from '../../lib/format.js';
+import { counted, formatCount } from '../../lib/format.js';
 import { Fragment, h, useState } from '../../lib/view.js';
 import { Button, Failure, Grid, Loading, Notice, TextInput } from '../../ui/index.js';
 import { Chart } from './chart.js';
@@ -11,7 +11,8 @@ const PAST_THE_END = Number.MAX_SAFE_INTEGER;
 
 export function usePages(source, visit, enabled) {
   const [offset, turnTo] = useState(0);
-  const page = useCall(enabled ? 'source/page' : null, { source, visit, offset, count: PAGE_SIZE });
+  const page = useCall(enabled ? 'source/page' : null, { source, visit, offset, count: PAGE_SIZE },
+    { until: ({ pending }) => !pending });
   return { ...page, turnTo, total: page.data?.total >= 0 ? page.data.total : undefined };
 }
 
@@ -41,10 +42,15 @@ function Pager({ page: { offset, records, more }, total, loading, turnTo }) {
 export function RecordsTab({ pages: { data: page, error, loading, reload, turnTo }, profile, total }) {
   if (error) return h(Failure, { error, title: 'Cannot read the records', onRetry: reload });
   if (!page) return h(Loading, { label: 'Reading…' });
+  if (page.pending) {
+    return h(Loading, { label: `Reading… ${counted(page.offset, 'record')} so far` },
+      page.offset > 0 && h(Button, { onClick: () => turnTo(0) }, 'Back to the first page'));
+  }
   if (page.failure && !page.records?.rows.length) return h(Failure, { error: page.failure, title: 'Cannot read the records' });
-  const columnChart = ({ path, kind }) => h(Chart, { field: profile.byPath.get(path), kind, small: true });
+  const chartOf = ({ path, kind }) => h(Chart, { field: profile.byPath.get(path), kind, small: true });
+  const columnChart = profile.failure || page.records.rows.length === 0 ? undefined : chartOf;
   return h(Fragment,
-    h(Grid, { key: page.offset, records: page.records, firstRow: page.offset, columnChart: !profile.failure && page.records.rows.length > 0 && columnChart || undefined }),
+    h(Grid, { key: page.offset, records: page.records, firstRow: page.offset, columnChart }),
     page.failure && h(Notice, { tone: 'bad' }, h('strong', 'Reading stops here. '), page.failure),
     page.records.rows.length > 0 && h(Pager, { page, total, loading, turnTo }));
 }

@@ -12,7 +12,7 @@ function Visit({ source, visit, tab, onTab, onReload }) {
   const { data: about, error } = useCall('source/open', { source });
   const pages = usePages(source, visit, about?.hasRecords);
   // The profile waits for the first page, so as not to slow it.
-  const profile = useProfile(source, visit, Boolean(pages.data));
+  const profile = useProfile(source, visit, Boolean(pages.data && (!pages.data.pending || pages.data.offset > 0)));
   const total = profile.total ?? pages.total;
 
   const tabs = [
