@@ -168,6 +168,7 @@ public final class RunContext implements Context, AutoCloseable {
 
     @Override
     public OutputStream standardOutput() {
+        confinement.checked(Endpoint.STANDARD_STREAM);
         return settings.standardOutput();
     }
 
