@@ -6,6 +6,7 @@ import dev.avroflow.connector.Conformed;
 import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
+import dev.avroflow.connector.Target;
 import dev.avroflow.convert.Rules;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Input;
@@ -64,6 +65,11 @@ public final class Connectors {
             Io.run("close " + endpoint, source::close);
             throw e;
         }
+    }
+
+    /** As {@link Connector#write}. */
+    public static Target<?> write(Endpoint to, Schema schema, String defaultName, Context context) {
+        return Io.call("write " + to, () -> of(to).write(to, schema, defaultName, context));
     }
 
     private static boolean startsWith(Schema actual, Schema wanted) {

@@ -123,7 +123,8 @@ public final class Destinations {
         return new Place(endpoint, canonical(context.resolve(location)), table);
     }
 
-    private static boolean isStream(String location) {
+    /** Whether the location is a standard stream or a device. */
+    public static boolean isStream(String location) {
         return location.equals(Endpoint.STANDARD_STREAM) || location.startsWith("/dev/");
     }
 

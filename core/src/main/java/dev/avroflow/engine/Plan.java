@@ -127,9 +127,7 @@ final class Plan implements AutoCloseable {
 
     private Target<?> begin(Destination destination, Schema schema, String defaultName) {
         if (destination instanceof Destination.Located located) {
-            Endpoint to = located.endpoint();
-            return resources.add(
-                    Io.call("write " + to, () -> Connectors.of(to).write(to, schema, defaultName, context)));
+            return resources.add(Connectors.write(located.endpoint(), schema, defaultName, context));
         }
         return resources.add(Io.call("write", () -> ((Destination.Supplied) destination).begin(schema, context)));
     }

@@ -1,0 +1,140 @@
+package dev.avroflow.distributed.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.distributed.Workers;
+import dev.avroflow.distributed.task.Graph;
+import dev.avroflow.distributed.task.Job;
+import dev.avroflow.distributed.task.SentSample;
+import dev.avroflow.engine.Attempts;
+import dev.avroflow.engine.Execution;
+import dev.avroflow.engine.Planner;
+import dev.avroflow.engine.Resources;
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.engine.Upstream;
+import dev.avroflow.pipeline.Input;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.PortableSpec;
+import dev.avroflow.report.Statistics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+
+/** Runs a pipeline in the tasks of a cluster, with the records, rejects and statistics that one machine would give. */
+public final class DistributedRun implements Execution {
+    private final Supplier<Workers> cluster;
+    private final PipelineSpec spec;
+    private final RunSettings settings;
+    private final OptionalLong taskSize;
+    private final Attempts attempts = new Attempts();
+    private final long started = System.nanoTime();
+
+    /**
+     * A run that has not started.
+     *
+     * @param taskSize the bytes of input for each task, unless that is to follow from the input and the cluster
+     */
+    public DistributedRun(Supplier<Workers> cluster, PipelineSpec spec, RunSettings settings, OptionalLong taskSize) {
+        this.cluster = cluster;
+        this.spec = spec;
+        this.settings = settings;
+        this.taskSize = taskSize;
+    }
+
+    @Override
+    public Statistics execute() {
+        PortableSpec portable = PortableSpec.of(spec);
+        Targets.requireReachable(portable);
+        return attempts.cancellably(() -> {
+            try (RunContext context = new RunContext(spec, settings);
+                    Workers workers = cluster.get()) {
+                Session session =
+                        new Session(workers, spec, portable, settings, context, new Sizes(workers.slots(), taskSize));
+                return attempts.settlingIfNeeded(
+                        SharedSource.open(portable.from(), session),
+                        SharedSource::settled,
+                        SharedSource::schema,
+                        context,
+                        (source, settled) -> attempt(session, source));
+            }
+        });
+    }
+
+    @Override
+    public void cancel() {
+        attempts.cancel();
+    }
+
+    private Statistics attempt(Session session, SharedSource source) {
+        try (Resources resources = new Resources()) {
+            Inputs inputs = new Inputs(session, source);
+            Planner planner = new Planner(inputs, session.context(), resources);
+            Planner.Pipeline planned = planner.plan(spec, source.schema());
+            planned.checkTargets(spec, source.name(), session.context());
+            session.context().closeShared();
+            Targets targets = new Targets(session, planned.outputs(), source.name(), resources);
+            Graph graph = new Graph(planner.read(), planned, targets.names());
+            Job job = new Job(
+                    session.setup(),
+                    inputs.sources.stream().map(SharedSource::plan).toList(),
+                    inputs.samples,
+                    targets.names(),
+                    targets.parts(),
+                    settings.countElements());
+            Stages stages = new Stages(session, job, graph, inputs.sources, targets);
+            stages.prepare();
+            if (targets.loneNames().isEmpty()) {
+                attempts.beginCommit();
+            } else {
+                stages.finish(attempts::commitBegan);
+            }
+            targets.commit();
+            return planner.report(
+                    graph.ends().stream().map(end -> graph.tally(end.label())).toList(),
+                    stages.rejected(),
+                    settings.countElements() ? OptionalLong.of(stages.elements()) : OptionalLong.empty(),
+                    started);
+        }
+    }
+
+    /** Gives the steps what they ask for, and keeps it for the tasks. */
+    private static final class Inputs implements Planner.Inputs {
+        private final Session session;
+        private final List<SharedSource> sources = new ArrayList<>();
+        private final Map<Input, SharedSource> byInput = new HashMap<>();
+        private final List<SentSample> samples = new ArrayList<>();
+
+        Inputs(Session session, SharedSource main) {
+            this.session = session;
+            add(session.spec().from(), main);
+        }
+
+        @Override
+        public Schema open(Endpoint from) {
+            return add(new Input.Located(from), SharedSource.open(from, session).settled())
+                    .schema();
+        }
+
+        @Override
+        public Optional<List<Batch>> sample(Upstream upstream) {
+            Sample sample = requireNonNull(byInput.get(upstream.from())).sample(upstream);
+            samples.add(SentSample.of(sample, session.workers()));
+            return Optional.of(sample.rows());
+        }
+
+        private SharedSource add(Input input, SharedSource source) {
+            sources.add(source);
+            byInput.put(input, source);
+            return source;
+        }
+    }
+}

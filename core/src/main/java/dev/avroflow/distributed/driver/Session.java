@@ -1,0 +1,22 @@
+package dev.avroflow.distributed.driver;
+
+import dev.avroflow.distributed.Workers;
+import dev.avroflow.distributed.task.Setup;
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.PortableSpec;
+
+/** What all parts of the driver share during one run. */
+record Session(
+        Workers workers,
+        PipelineSpec spec,
+        PortableSpec portable,
+        RunSettings settings,
+        RunContext context,
+        Sizes sizes) {
+    /** With what has been looked up so far. */
+    Setup setup() {
+        return new Setup(portable, context.decisions(), settings.memoryBudget());
+    }
+}

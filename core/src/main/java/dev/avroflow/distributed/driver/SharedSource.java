@@ -1,0 +1,150 @@
+package dev.avroflow.distributed.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileSet;
+import dev.avroflow.connector.Source;
+import dev.avroflow.distributed.task.Order;
+import dev.avroflow.distributed.task.SourcePlan;
+import dev.avroflow.distributed.task.Survey;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Io;
+import dev.avroflow.engine.Preview;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.engine.Upstream;
+import dev.avroflow.files.FileConnector;
+import dev.avroflow.files.Listing;
+import dev.avroflow.files.Pieces;
+import dev.avroflow.storage.InputFile;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A source as the driver knows it: its schema, and how it is divided among tasks. */
+final class SharedSource {
+    /** The schemas of more files than these are read by tasks. */
+    private static final int FEW_FILES = 64;
+
+    private final Session session;
+    private final Endpoint endpoint;
+    private final @Nullable Listing listing;
+    private final List<Pieces.Range> files;
+
+    /** Null unless tasks can read parts of it. */
+    private final @Nullable FileSet divisible;
+
+    private final Source source;
+    private final boolean certain;
+    private @Nullable SharedSource settled;
+
+    private SharedSource(
+            Session session,
+            Endpoint endpoint,
+            @Nullable Listing listing,
+            List<Pieces.Range> files,
+            Source opened,
+            boolean settled) {
+        this.session = session;
+        this.endpoint = endpoint;
+        this.listing = listing;
+        this.files = files;
+        this.divisible = listing != null && opened instanceof FileSet set ? set : null;
+        this.source =
+                listing == null ? opened : Connectors.conformed(listing.extend(opened), endpoint, session.context());
+        this.certain = divisible == null ? settled : !divisible.isGuess();
+    }
+
+    static SharedSource open(Endpoint endpoint, Session session) {
+        return Io.call("read " + endpoint, () -> {
+            if (!(Connectors.of(endpoint) instanceof FileConnector)) {
+                // It is closed at once, since an open database could block the tasks.
+                try (Source source = Connectors.read(endpoint, session.context())) {
+                    return new SharedSource(session, endpoint, null, List.of(), source, false);
+                }
+            }
+            Listing listing = Listing.of(endpoint, session.context());
+            List<Pieces.Range> files = listing.ranges();
+            boolean many = listing.format().storesSchema() && files.size() > FEW_FILES;
+            try (Source source = listing.open(many ? 1 : files.size(), session.context())) {
+                SharedSource first = new SharedSource(session, endpoint, listing, files, source, false);
+                return many ? first.surveyed(false) : first;
+            }
+        });
+    }
+
+    Schema schema() {
+        return source.schema();
+    }
+
+    String name() {
+        return source.name();
+    }
+
+    /** As {@link Source#size}. */
+    long size() {
+        return listing == null ? -1 : InputFile.totalLength(listing.files());
+    }
+
+    /** As {@link Source#settled}. */
+    SharedSource settled() {
+        if (settled == null) {
+            settled = certain ? this : divisible != null ? surveyed(true) : Io.call("read " + name(), this::reopened);
+        }
+        return settled;
+    }
+
+    /** As {@link Upstream#sample}, without settling text for a second time. */
+    Sample sample(Upstream upstream) {
+        return divisible != null && listing != null && !listing.format().storesSchema()
+                ? upstream.sample(source, Preview.USUAL_RECORDS, session.context())
+                : upstream.sample(session.context()).orElseThrow();
+    }
+
+    SourcePlan plan() {
+        return new SourcePlan(
+                endpoint,
+                name(),
+                schema().toString(),
+                certain,
+                listing == null ? null : listing.pieces(),
+                divisible == null ? null : divisible.findings());
+    }
+
+    /** The tasks' shares, in order. Files are cut only if that is allowed. */
+    List<Order.Share> shares(boolean mayCut) {
+        return divisible == null || listing == null
+                ? List.of(new Order.Share(files, List.of()))
+                : session.sizes().divide(files, mayCut && listing.format().cutsFiles());
+    }
+
+    private SharedSource surveyed(boolean readsData) {
+        List<Serializable> surveys = new ArrayList<>();
+        new Scheduler(session.workers(), 0)
+                .run(
+                        new Survey(
+                                session.setup(),
+                                requireNonNull(listing).pieces(),
+                                readsData ? name() : endpoint.toString()),
+                        shares(readsData),
+                        null,
+                        Map.of(),
+                        task -> surveys.add(requireNonNull(task.result().survey)));
+        return new SharedSource(
+                session, endpoint, listing, files, requireNonNull(divisible).knowing(surveys, true), true);
+    }
+
+    private SharedSource reopened() throws IOException {
+        Context context = session.context();
+        try (Source opened =
+                listing == null ? Connectors.read(endpoint, context) : listing.open(files.size(), context)) {
+            Source sure = opened.settled();
+            return sure == opened ? this : new SharedSource(session, endpoint, listing, files, sure, true);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.avroflow.distributed.driver;
+
+import dev.avroflow.distributed.task.Order;
+import dev.avroflow.files.Pieces;
+import dev.avroflow.storage.FileHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * How much input a task gets.
+ *
+ * @param fixed the bytes that the user has asked for
+ */
+record Sizes(int slots, OptionalLong fixed) {
+    /** Each task plans the pipeline and warms up its code, so that many small ones are slow. */
+    private static final long LEAST = 8 << 20;
+
+    private static final long MOST_OF_FILES = 256 << 20;
+    private static final long MOST_OF_SHUFFLE = 128 << 20;
+
+    /** What opening a file counts for. */
+    private static final long FILE_COST = 64 << 10;
+
+    /** What a file of unknown length counts for, or one under gzip for each of its bytes. */
+    private static final long UNKNOWN_LENGTH = 64 << 20;
+
+    private static final int GZIP_RATIO = 4;
+
+    /** Packs small files together and, if it may, cuts large ones. */
+    List<Order.Share> divide(List<Pieces.Range> files, boolean cuts) {
+        long size = sizeFor(files.stream().mapToLong(Sizes::weight).sum(), MOST_OF_FILES);
+        List<Order.Share> shares = new ArrayList<>();
+        List<Pieces.Range> packed = new ArrayList<>();
+        long held = 0;
+        for (Pieces.Range file : files) {
+            long count = cuts ? Math.round((double) file.end() / size) : 1;
+            if (count > 1 || held + weight(file) / 2 > size) {
+                flush(packed, shares);
+                held = 0;
+            }
+            if (count > 1) {
+                long step = file.end() / count;
+                for (long i = 0; i < count; i++) {
+                    packed.add(new Pieces.Range(
+                            file.file(), file.location(), i * step, i == count - 1 ? file.end() : (i + 1) * step));
+                    flush(packed, shares);
+                }
+            } else {
+                packed.add(file);
+                held += weight(file);
+            }
+        }
+        flush(packed, shares);
+        return shares;
+    }
+
+    /**
+     * How many parts a shuffle of so many bytes should have.
+     *
+     * @param stopsEarly whether a limit follows, which large parts let read just what one machine would
+     */
+    int parts(long bytes, boolean stopsEarly) {
+        long size = Math.max(sizeFor(bytes, MOST_OF_SHUFFLE), stopsEarly ? MOST_OF_SHUFFLE : 1);
+        return (int) Math.max(1, (bytes + size - 1) / size);
+    }
+
+    /** A size that keeps all slots busy until the end. */
+    private long sizeFor(long total, long most) {
+        long rounds = total / (most * slots) + 1;
+        return fixed.orElse(Math.max(LEAST, total / (rounds * slots) + 1));
+    }
+
+    private static long weight(Pieces.Range range) {
+        FileHandle file = range.file();
+        return FILE_COST + (file.length() < 0 ? UNKNOWN_LENGTH : file.length() * (file.gunzipped() ? GZIP_RATIO : 1));
+    }
+
+    private static void flush(List<Pieces.Range> packed, List<Order.Share> shares) {
+        if (!packed.isEmpty()) {
+            shares.add(new Order.Share(List.copyOf(packed), List.of()));
+            packed.clear();
+        }
+    }
+}

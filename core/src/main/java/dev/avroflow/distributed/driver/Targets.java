@@ -1,0 +1,172 @@
+package dev.avroflow.distributed.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.DistributedTarget;
+import dev.avroflow.distributed.task.Graph;
+import dev.avroflow.engine.Commits;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Destinations;
+import dev.avroflow.engine.Io;
+import dev.avroflow.engine.Rejects;
+import dev.avroflow.engine.Resources;
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.error.Secrets;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.files.FileConnector;
+import dev.avroflow.pipeline.PortableSpec;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/**
+ * A run's targets. Those that tasks can write side by side are begun here. The others, the lone ones, are left to the last task.
+ * A target is known by its place in the pipeline, and the rejects by their label.
+ */
+final class Targets {
+    private static final String DISCARD = "/dev/null";
+
+    private record Wanted(Endpoint to, Schema schema, String defaultName) {}
+
+    private final Session session;
+    private final Map<Integer, Wanted> wanted = new LinkedHashMap<>();
+
+    /** In the order of the commits, which the rejects lead. */
+    private final Map<Integer, DistributedTarget> distributed = new TreeMap<>();
+
+    private final Map<Integer, String> names = new TreeMap<>();
+    private final Map<Integer, List<Serializable>> receipts = new HashMap<>();
+
+    Targets(Session session, List<Schema> schemas, String sourceName, Resources resources) {
+        this.session = session;
+        PortableSpec spec = session.portable();
+        for (int i = 0; i < schemas.size(); i++) {
+            wanted.put(i, new Wanted(spec.outputs().get(i).to(), schemas.get(i), sourceName));
+        }
+        if (spec.rejects() != null) {
+            wanted.put(Graph.REJECTS, new Wanted(spec.rejects(), Rejects.SCHEMA, Destinations.rejectsName(sourceName)));
+        }
+        wanted.forEach((key, target) -> {
+            // A lone target adds to the rejects until just before it commits, so they must be in the same task.
+            if (key != Graph.REJECTS || distributed.size() == schemas.size()) {
+                begin(target).ifPresent(begun -> distributed.put(key, resources.add(begun)));
+            }
+        });
+        leaveSharedPlacesToOneWriter();
+        distributed.forEach((key, target) -> names.put(key, target.name()));
+        tryLoneTargets();
+    }
+
+    /** Refuses what only the driver could write to. */
+    static void requireReachable(PortableSpec spec) {
+        Stream.concat(spec.outputs().stream().map(PortableSpec.Output::to), Stream.ofNullable(spec.rejects()))
+                .map(Endpoint::location)
+                .filter(location -> Destinations.isStream(location) && !location.equals(DISCARD))
+                .findFirst()
+                .ifPresent(location -> {
+                    throw new UsageException("A cluster's tasks cannot write to "
+                            + (location.equals(Endpoint.STANDARD_STREAM) ? "standard output" : location)
+                            + ". Write to a file or folder that they can reach, or run without Spark.");
+                });
+    }
+
+    /** Those of the pipeline's targets, in order. */
+    List<String> names() {
+        return names.keySet().stream()
+                .filter(key -> key != Graph.REJECTS)
+                .map(this::nameOf)
+                .toList();
+    }
+
+    /** In the order of their commits. */
+    List<String> loneNames() {
+        return names.keySet().stream().filter(this::isLone).map(this::nameOf).toList();
+    }
+
+    boolean isLone(int key) {
+        return wanted.containsKey(key) && !distributed.containsKey(key);
+    }
+
+    Map<Integer, DistributedTarget.Parts> parts() {
+        return distributed.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, target -> target.getValue().parts()));
+    }
+
+    void add(Map<Integer, Serializable> ofOneTask) {
+        ofOneTask.forEach((key, receipt) ->
+                receipts.computeIfAbsent(key, none -> new ArrayList<>()).add(receipt));
+    }
+
+    /** Prepares a target that is not lone. */
+    void prepare(int key, Refusals refusals) {
+        DistributedTarget target = requireNonNull(distributed.get(key));
+        Io.run("write " + target.name(), () -> target.prepare(receipts.getOrDefault(key, List.of()), refusals));
+    }
+
+    /** Commits those that are not lone, after those that are. */
+    void commit() {
+        Commits.inTurn(List.copyOf(distributed.values()), loneNames());
+    }
+
+    private String nameOf(int key) {
+        return requireNonNull(names.get(key));
+    }
+
+    private Optional<DistributedTarget> begin(Wanted target) {
+        return Io.call(
+                "write " + target.to(),
+                () -> Connectors.of(target.to())
+                        .writeDistributed(target.to(), target.schema(), target.defaultName(), session.context()));
+    }
+
+    /** The last task would wait for ever for the locks of a prepared transaction in its own database. */
+    private void leaveSharedPlacesToOneWriter() {
+        Set<String> lone = wanted.entrySet().stream()
+                .filter(target -> isLone(target.getKey()))
+                .map(target -> target.getValue().to().location())
+                .collect(Collectors.toSet());
+        wanted.forEach((key, target) -> {
+            DistributedTarget begun = lone.contains(target.to().location()) ? distributed.remove(key) : null;
+            if (begun != null) {
+                Io.run("write " + begun.name(), begun::close);
+            }
+        });
+    }
+
+    /** Begins them and takes that back, so that one which cannot be written is refused before any work is done. */
+    private void tryLoneTargets() {
+        try (RunContext context = new RunContext(session.spec(), session.settings());
+                Resources begun = new Resources()) {
+            wanted.forEach((key, target) -> {
+                if (isLone(key)) {
+                    names.put(key, attempt(target, context, begun));
+                }
+            });
+        }
+    }
+
+    private static String attempt(Wanted target, Context context, Resources begun) {
+        Endpoint to = target.to();
+        if (Connectors.of(to) instanceof FileConnector files && Mode.of(to.options()) == Mode.APPEND) {
+            // Beginning would copy the file.
+            Io.run("write " + to, () -> files.check(to, target.schema(), context));
+            return Secrets.mask(context.resolve(to.location()));
+        }
+        return begun.add(Connectors.write(to, target.schema(), target.defaultName(), context))
+                .name();
+    }
+}

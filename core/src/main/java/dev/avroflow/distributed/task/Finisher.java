@@ -1,0 +1,109 @@
+package dev.avroflow.distributed.task;
+
+import dev.avroflow.batch.Refusals;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Target;
+import dev.avroflow.distributed.Pull;
+import dev.avroflow.engine.Commits;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Destinations;
+import dev.avroflow.engine.Flow;
+import dev.avroflow.engine.Io;
+import dev.avroflow.engine.Node;
+import dev.avroflow.engine.Outbox;
+import dev.avroflow.engine.Rejects;
+import dev.avroflow.engine.Tally;
+import dev.avroflow.pipeline.PortableSpec;
+import dev.avroflow.step.keyed.shuffle.EntryStream;
+import dev.avroflow.step.keyed.shuffle.Packs;
+import dev.avroflow.step.keyed.shuffle.Scratch;
+import dev.avroflow.step.keyed.shuffle.Shuffle;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last task of a run. It writes all the targets that take one writer, since they may share a transaction, and commits them.
+ * The other targets are prepared by then.
+ */
+final class Finisher {
+    private final Stage stage;
+    private final Task task;
+    private final PortableSpec pipeline;
+    private final Graph graph;
+    private final Shuffle rejects;
+    private final RejectLog log;
+    private byte @Nullable [] ahead;
+
+    Finisher(Stage stage, Task task) {
+        this.stage = stage;
+        this.task = task;
+        this.pipeline = stage.job().setup().pipeline();
+        this.graph = Graph.of(stage.job(), task.context, task.resources);
+        Scratch scratch = task.resources.add(new Scratch(task.context));
+        this.rejects = scratch.shuffle(scratch.budget() / 2);
+        this.log = new RejectLog(pipeline, graph, stage.number(), task.order, rejects::add);
+    }
+
+    /** The input has the rejects, and then the rows of one target after another. */
+    void run(Iterator<byte[]> input) {
+        String sourceName = stage.job().sources().get(0).name();
+        Map<Graph.End, Target<?>> targets = new LinkedHashMap<>();
+        for (Graph.End end : graph.ends()) {
+            if (!stage.job().parts().containsKey(end.output())) {
+                targets.put(end, begin(pipeline.outputs().get(end.output()).to(), end.schema(), sourceName));
+            }
+        }
+        List<Target<?>> all = new ArrayList<>(targets.values());
+        if (pipeline.rejects() != null) {
+            all.add(0, begin(pipeline.rejects(), Rejects.SCHEMA, Destinations.rejectsName(sourceName)));
+        }
+        Io.run("sort the rejects", () -> {
+            rejects.addAll(entries(Graph.REJECTS, input));
+            rejects.addAll(Packs.entriesOf(task.order.share().rejects().iterator()));
+        });
+        targets.forEach((end, target) -> write(end, target, entries(end.label(), input)));
+        targets.forEach((end, target) -> {
+            Tally counts = graph.tally(end.label());
+            Io.run("write " + counts.name, () -> target.prepare(log.flow().refusals(counts, Outbox.AT_ONCE)));
+            log.flush();
+        });
+        if (pipeline.rejects() != null) {
+            Target<?> target = all.get(0);
+            Io.run("write " + target.name(), () -> {
+                RejectLog.write(rejects.sorted(), stage.positions(), target);
+                target.prepare(Refusals.FAIL);
+            });
+        }
+        task.claim();
+        task.result.committing = true;
+        Commits.inTurn(all, List.of());
+        task.result.counts.putAll(graph.counts());
+        task.result.rejected = log.added();
+    }
+
+    private void write(Graph.End end, Target<?> target, EntryStream rows) {
+        Flow flow = log.flow();
+        Node sink = flow.sink(target, graph.tally(end.label()), target::needs, () -> {});
+        flow.drive(new RowRelay(end.schema(), task.context).receive(rows), new Tally("read"), sink);
+    }
+
+    private Target<?> begin(Endpoint to, Schema schema, String defaultName) {
+        return task.resources.add(Connectors.write(to, schema, defaultName, task.context));
+    }
+
+    /** The entries of the input's next packs, for as long as they have the label. */
+    private EntryStream entries(int label, Iterator<byte[]> input) {
+        Pull<byte[]> packs = () -> {
+            byte[] pack = ahead == null && input.hasNext() ? input.next() : ahead;
+            boolean wanted = pack != null && Packs.labelOf(pack) == label;
+            ahead = wanted ? null : pack;
+            return wanted ? pack : null;
+        };
+        return Packs.entriesOf(packs.iterator());
+    }
+}

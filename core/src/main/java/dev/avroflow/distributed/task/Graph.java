@@ -1,0 +1,223 @@
+package dev.avroflow.distributed.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.batch.Batch;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Context;
+import dev.avroflow.engine.Io;
+import dev.avroflow.engine.Planner;
+import dev.avroflow.engine.Resources;
+import dev.avroflow.engine.Tally;
+import dev.avroflow.engine.Upstream;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
+import dev.avroflow.step.keyed.shuffle.Joining;
+import dev.avroflow.step.keyed.shuffle.Keyed;
+import dev.avroflow.step.keyed.shuffle.LocalOperator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A planned pipeline as a tree. Each source, step and end has a label, which is the same in every process and grows in the
+ * order in which a row would meet them.
+ */
+public final class Graph {
+    /** The label of the rejects. */
+    public static final int REJECTS = -1;
+
+    /** What rows go to. */
+    public sealed interface Vertex {}
+
+    /**
+     * A source with what follows it.
+     *
+     * @param source its place among {@link Job#sources}
+     */
+    public record Line(int label, int source, Vertex first, Projection needs) {}
+
+    /** A step, with its side if it is a join. */
+    public record Step(
+            int label, Operator operator, @Nullable Line side, Vertex next) implements Vertex {
+        /** The step in its two halves. A join is one only if its side does not fit in memory. */
+        public Keyed keyed() {
+            return operator instanceof Joining join ? join.shuffled() : ((LocalOperator) operator).keyed();
+        }
+    }
+
+    /** Gives each row to all of the branches. */
+    public record Fork(List<Vertex> branches) implements Vertex {}
+
+    /** One of the pipeline's targets. */
+    public record End(int label, int output, Schema schema) implements Vertex {}
+
+    /** Where a side's rows reach their join. Their entries are given under the label of their line. */
+    public record SideEnd(int label, int line, Joining join) implements Vertex {}
+
+    private final List<Tally> tallies = new ArrayList<>();
+    private final Map<Integer, Step> steps = new HashMap<>();
+    private final Map<Integer, Line> lines = new HashMap<>();
+    private final List<End> ends = new ArrayList<>();
+    private final Map<Integer, Projection> needs = new HashMap<>();
+    private final Line main;
+
+    /** It refuses a step that cannot be divided among tasks. */
+    public Graph(Tally read, Planner.Pipeline pipeline, List<String> targetNames) {
+        main = line(0, read, pipeline.common(), () -> {
+            List<Vertex> branches = new ArrayList<>();
+            for (List<Planner.Planned> own : pipeline.own()) {
+                int output = branches.size();
+                branches.add(chain(
+                        own,
+                        () -> end(new End(
+                                label(new Tally(targetNames.get(output))),
+                                output,
+                                pipeline.outputs().get(output)))));
+            }
+            return new Fork(branches);
+        });
+    }
+
+    /** The pipeline as the driver planned it, from what a task was sent. */
+    static Graph of(Job job, Context context, Resources resources) {
+        Iterator<SourcePlan> sources = job.sources().iterator();
+        Iterator<SentSample> samples = job.samples().iterator();
+        Schema source = sources.next().parsedSchema();
+        Planner planner = new Planner(
+                new Planner.Inputs() {
+                    @Override
+                    public Schema open(Endpoint from) {
+                        return sources.next().parsedSchema();
+                    }
+
+                    @Override
+                    public Optional<List<Batch>> sample(Upstream upstream) {
+                        return Optional.of(Io.call("read a sample", samples.next()::rows));
+                    }
+                },
+                context,
+                resources);
+        return new Graph(planner.read(), planner.plan(job.setup().pipeline().spec(), source), job.targetNames());
+    }
+
+    public Line main() {
+        return main;
+    }
+
+    /** The targets, in the pipeline's order. */
+    public List<End> ends() {
+        return ends;
+    }
+
+    public Tally tally(int label) {
+        return tallies.get(label);
+    }
+
+    /** Adds a task's counts. */
+    public void add(Map<Integer, Result.Counts> counts) {
+        counts.forEach((label, more) -> {
+            tally(label).in += more.in();
+            tally(label).out += more.out();
+            tally(label).rejected += more.rejected();
+        });
+    }
+
+    Map<Integer, Result.Counts> counts() {
+        return IntStream.range(0, tallies.size())
+                .boxed()
+                .collect(Collectors.toMap(
+                        label -> label,
+                        label -> new Result.Counts(tally(label).in, tally(label).out, tally(label).rejected)));
+    }
+
+    int labelOf(Tally tally) {
+        return tallies.indexOf(tally);
+    }
+
+    Step step(int label) {
+        return requireNonNull(steps.get(label));
+    }
+
+    Line line(int label) {
+        return requireNonNull(lines.get(label));
+    }
+
+    boolean hasLimit() {
+        return steps.values().stream().anyMatch(step -> step.operator() instanceof Operator.Counting);
+    }
+
+    private Line line(int source, Tally read, List<Planner.Planned> planned, Supplier<Vertex> last) {
+        int label = label(read);
+        Vertex first = chain(planned, last);
+        Line line = new Line(label, source, first, needs(first));
+        lines.put(label, line);
+        return line;
+    }
+
+    private Vertex chain(List<Planner.Planned> planned, Supplier<Vertex> last) {
+        if (planned.isEmpty()) {
+            return last.get();
+        }
+        Planner.Planned first = planned.get(0);
+        Operator operator = divisible(first);
+        int label = label(first.counts());
+        Vertex next = chain(planned.subList(1, planned.size()), last);
+        // Being asked also tells a step what to carry, and a join what it needs of its side.
+        needs.put(label, operator.needs(needs(next)));
+        Line side = null;
+        if (operator instanceof Joining join) {
+            Planner.Side input = first.sides().get(0);
+            int line = tallies.size();
+            side = line(
+                    input.number() + 1,
+                    input.read(),
+                    input.steps(),
+                    () -> new SideEnd(label(input.taken()), line, join));
+        }
+        Step step = new Step(label, operator, side, next);
+        steps.put(label, step);
+        return step;
+    }
+
+    private Projection needs(Vertex vertex) {
+        if (vertex instanceof Step step) {
+            return requireNonNull(needs.get(step.label()));
+        }
+        if (vertex instanceof Fork fork) {
+            return fork.branches().stream().map(this::needs).reduce(Projection.NONE, Projection::plus);
+        }
+        return vertex instanceof SideEnd end ? end.join().neededOfSide() : Projection.ALL;
+    }
+
+    private End end(End end) {
+        ends.add(end);
+        return end;
+    }
+
+    private int label(Tally tally) {
+        tallies.add(tally);
+        return tallies.size() - 1;
+    }
+
+    private static Operator divisible(Planner.Planned step) {
+        Operator operator = step.operator();
+        if (operator instanceof Operator.Parallel
+                || operator instanceof Operator.Counting
+                || operator instanceof LocalOperator
+                || operator instanceof Joining) {
+            return operator;
+        }
+        throw new UsageException(
+                "Step " + step.counts().name + " must see all rows in one place, so it cannot run on a cluster.");
+    }
+}

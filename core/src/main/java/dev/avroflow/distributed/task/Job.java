@@ -1,0 +1,22 @@
+package dev.avroflow.distributed.task;
+
+import dev.avroflow.connector.DistributedTarget;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that the driver has settled about a pipeline, from which each task plans it in the same way.
+ *
+ * @param sources the pipeline's own, and then its sides' in the order in which steps open them
+ * @param samples what steps were shown of their input, in the order in which they asked
+ * @param parts by label, for the targets that tasks write side by side
+ */
+public record Job(
+        Setup setup,
+        List<SourcePlan> sources,
+        List<SentSample> samples,
+        List<String> targetNames,
+        Map<Integer, DistributedTarget.Parts> parts,
+        boolean countElements)
+        implements Serializable {}

@@ -1,0 +1,38 @@
+package dev.avroflow.distributed.task;
+
+import dev.avroflow.connector.FilePiece;
+import dev.avroflow.engine.Io;
+import dev.avroflow.files.Pieces;
+import dev.avroflow.storage.InputFile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The files of one task's order, and how far it has read them. */
+final class OpenShare {
+    private final Order order;
+    private final List<FilePiece> files = new ArrayList<>();
+
+    OpenShare(Order order) {
+        this.order = order;
+    }
+
+    List<Pieces.Range> ranges() {
+        return order.share().ranges();
+    }
+
+    /** It fails for a file that has changed since it was listed. */
+    List<FilePiece> files() {
+        for (Pieces.Range range : ranges().subList(files.size(), ranges().size())) {
+            InputFile file = Io.call("read " + range.file().name(), range.file()::reopen);
+            files.add(new FilePiece(file, range.start(), range.end(), order.before()));
+        }
+        return files;
+    }
+
+    /** Only a share of one range can be less than a file. */
+    Result.Reach reach() {
+        return files.isEmpty()
+                ? new Result.Reach(FilePiece.UNKNOWN, order.before())
+                : new Result.Reach(files.get(0).began(), files.get(0).reached());
+    }
+}

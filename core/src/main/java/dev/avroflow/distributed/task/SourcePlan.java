@@ -1,0 +1,55 @@
+package dev.avroflow.distributed.task;
+
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.FileSet;
+import dev.avroflow.connector.Source;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Resources;
+import dev.avroflow.error.DataException;
+import dev.avroflow.files.Pieces;
+import dev.avroflow.schema.SchemaText;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a task opens its share of a source.
+ *
+ * @param certain whether the schema is settled
+ * @param pieces null unless the source is files
+ * @param findings null unless one task can read a part of it; otherwise that task opens it as the driver did
+ */
+public record SourcePlan(
+        Endpoint endpoint,
+        String name,
+        String schema,
+        boolean certain,
+        @Nullable Pieces pieces,
+        @Nullable Serializable findings)
+        implements Serializable {
+    Schema parsedSchema() {
+        return SchemaText.parseStored(schema);
+    }
+
+    /** The source in the driver's schema. */
+    Source open(OpenShare share, Context context, Resources resources) throws IOException {
+        Source source = resources.add(
+                pieces == null ? Connectors.read(endpoint, context) : pieces.open(share.files(), context));
+        if (findings != null) {
+            source = ((FileSet) source).knowing(List.of(findings), certain);
+        } else if (certain) {
+            source = source.settled();
+        }
+        if (pieces != null) {
+            source = Connectors.conformed(pieces.extend(source, share.ranges()), endpoint, context);
+        }
+        if (!source.schema().equals(parsedSchema())) {
+            throw new DataException(
+                    "Cannot read " + endpoint + ": its schema has changed since the run began. Run it again.");
+        }
+        return source;
+    }
+}

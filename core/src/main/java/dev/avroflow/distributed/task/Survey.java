@@ -1,0 +1,28 @@
+package dev.avroflow.distributed.task;
+
+import dev.avroflow.connector.FileSet;
+import dev.avroflow.connector.Source;
+import dev.avroflow.distributed.Workers;
+import dev.avroflow.engine.Io;
+import dev.avroflow.files.Pieces;
+import java.util.Iterator;
+import java.util.List;
+
+/** Looks at files for what their source's schema depends on. */
+public record Survey(Setup setup, Pieces pieces, String subject) implements Workers.Work {
+    @Override
+    public String name() {
+        return "find the schema";
+    }
+
+    @Override
+    public Iterator<byte[]> run(byte[] order, Iterator<byte[]> input, Workers.Attempt attempt) {
+        Task task = new Task(setup, new Positions(List.of()), Wire.read(order, Order.class), attempt);
+        return task.run(
+                0,
+                () -> Io.run("read " + subject, () -> {
+                    Source source = task.resources.add(pieces.open(task.share.files(), task.context));
+                    task.result.survey = ((FileSet) source).survey();
+                }));
+    }
+}
