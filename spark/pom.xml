@@ -49,6 +49,16 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-formats</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -9,14 +9,17 @@ import dev.avroflow.error.CommitUnknownException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.spark.Partitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -27,6 +30,7 @@ import org.apache.spark.rdd.PartitionPruningRDD;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
+import scala.runtime.AbstractFunction1;
 
 /**
  * A wave is a cached RDD with a partition for each task, and its results are the first element of each. Spark shuffles whole packs,
@@ -126,7 +130,7 @@ final class SparkWorkers implements Workers {
                     order -> work.run(order.next(), Collections.emptyIterator(), new SparkAttempt(TaskContext.get())));
         }
         JavaRDD<byte[]> parts =
-                only(((Shuffled) input).parts(), part -> part >= firstPart && part < firstPart + orders.size());
+                only(((Shuffled) input).parts(), IntStream.range(firstPart, firstPart + orders.size()).boxed().toList());
         return each.zipPartitions(
                 parts, (order, packs) -> work.run(order.next(), packs, new SparkAttempt(TaskContext.get())));
     }
@@ -147,15 +151,15 @@ final class SparkWorkers implements Workers {
                                 (task, output) ->
                                         requireNonNull(byTask.get(task)).route(output, router),
                                 false),
-                byTask::containsKey))));
+                byTask.keySet()))));
         @SuppressWarnings("unchecked")
         JavaPairRDD<Long, byte[]>[] array = (JavaPairRDD<Long, byte[]>[]) all.toArray(new JavaPairRDD<?, ?>[0]);
         return spark.union(array);
     }
 
-    private static <T> JavaRDD<T> only(JavaRDD<T> rdd, IntPredicate partitions) {
+    private static <T> JavaRDD<T> only(JavaRDD<T> rdd, Collection<Integer> partitions) {
         return new JavaRDD<>(
-                PartitionPruningRDD.create(rdd.rdd(), partition -> partitions.test((Integer) partition)),
+                PartitionPruningRDD.create(rdd.rdd(), new Among(partitions)),
                 rdd.classTag());
     }
 
@@ -189,7 +193,15 @@ final class SparkWorkers implements Workers {
         }
     }
 
-    private static final class ByPart extends Partitioner {
+    private static final class Among extends AbstractFunction1<Object, Object> implements Serializable {
+  private final Set<Integer> partitions;
+
+  Among(Collection<Integer> partitions) { this.partitions = Set.copyOf(partitions); }
+
+  @Override public Object apply(Object partition) { return partitions.contains(partition); }
+}
+
+private static final class ByPart extends Partitioner {
         private final int parts;
 
         ByPart(int parts) {
