@@ -6,6 +6,7 @@ import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.pipeline.PortableSpec;
+import java.nio.file.Path;
 
 /** What all parts of the driver share during one run. */
 record Session(
@@ -17,6 +18,11 @@ record Session(
         Sizes sizes) {
     /** With what has been looked up so far. */
     Setup setup() {
-        return new Setup(portable, context.decisions(), settings.memoryBudget());
+        Path confinement = settings.confinement();
+        return new Setup(
+                portable,
+                context.decisions(),
+                settings.memoryBudget(),
+                confinement == null ? null : confinement.toAbsolutePath().toString());
     }
 }

@@ -4,14 +4,24 @@ import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.pipeline.PortableSpec;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What a task needs to have the same context as the driver. */
-public record Setup(PortableSpec pipeline, RunContext.Decisions decisions, long memoryBudget) implements Serializable {
+public record Setup(
+        PortableSpec pipeline,
+        RunContext.Decisions decisions,
+        long memoryBudget,
+        @Nullable String confinement) implements Serializable {
     /** One worker keeps a task to its slot, and makes its output the same bytes whenever it is run. */
     RunContext context(LongUnaryOperator truePositions) {
         RunContext context = new RunContext(
-                pipeline.spec(), RunSettings.defaults().withThreads(1).withMemoryBudget(memoryBudget));
+                pipeline.spec(),
+                RunSettings.defaults()
+                        .withThreads(1)
+                        .withMemoryBudget(memoryBudget)
+                        .withConfinement(confinement == null ? null : Path.of(confinement)));
         context.follow(decisions, truePositions);
         return context;
     }

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.spark.Partitioner;
 import org.apache.spark.TaskContext;
@@ -129,8 +128,9 @@ final class SparkWorkers implements Workers {
             return each.mapPartitions(
                     order -> work.run(order.next(), Collections.emptyIterator(), new SparkAttempt(TaskContext.get())));
         }
-        JavaRDD<byte[]> parts =
-                only(((Shuffled) input).parts(), IntStream.range(firstPart, firstPart + orders.size()).boxed().toList());
+        JavaRDD<byte[]> parts = only(
+                ((Shuffled) input).parts(),
+                IntStream.range(firstPart, firstPart + orders.size()).boxed().toList());
         return each.zipPartitions(
                 parts, (order, packs) -> work.run(order.next(), packs, new SparkAttempt(TaskContext.get())));
     }
@@ -158,9 +158,7 @@ final class SparkWorkers implements Workers {
     }
 
     private static <T> JavaRDD<T> only(JavaRDD<T> rdd, Collection<Integer> partitions) {
-        return new JavaRDD<>(
-                PartitionPruningRDD.create(rdd.rdd(), new Among(partitions)),
-                rdd.classTag());
+        return new JavaRDD<>(PartitionPruningRDD.create(rdd.rdd(), new Among(partitions)), rdd.classTag());
     }
 
     private record CachedWave(JavaRDD<byte[]> outputs, Jobs.Running<byte[]> job) implements Wave {
@@ -194,14 +192,19 @@ final class SparkWorkers implements Workers {
     }
 
     private static final class Among extends AbstractFunction1<Object, Object> implements Serializable {
-  private final Set<Integer> partitions;
+        private final Set<Integer> partitions;
 
-  Among(Collection<Integer> partitions) { this.partitions = Set.copyOf(partitions); }
+        Among(Collection<Integer> partitions) {
+            this.partitions = Set.copyOf(partitions);
+        }
 
-  @Override public Object apply(Object partition) { return partitions.contains(partition); }
-}
+        @Override
+        public Object apply(Object partition) {
+            return partitions.contains(partition);
+        }
+    }
 
-private static final class ByPart extends Partitioner {
+    private static final class ByPart extends Partitioner {
         private final int parts;
 
         ByPart(int parts) {

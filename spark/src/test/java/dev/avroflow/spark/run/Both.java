@@ -23,7 +23,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.CancellationException;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -35,7 +34,11 @@ final class Both {
     /** The report without its time, or else the failure; and what each target then holds. */
     record Outcome(@Nullable Statistics report, @Nullable String failure, Map<String, String> contents) {
         String content(String name) {
-            return contents.entrySet().stream().filter(target -> target.getKey().contains(name)).findFirst().orElseThrow().getValue();
+            return contents.entrySet().stream()
+                    .filter(target -> target.getKey().contains(name))
+                    .findFirst()
+                    .orElseThrow()
+                    .getValue();
         }
     }
 
@@ -47,32 +50,53 @@ final class Both {
     private UnaryOperator<Workers> workers = real -> real;
 
     /** For pipelines that lie in the folder and write to out/ within it. */
-    Both(Path folder) { this.folder = folder; }
+    Both(Path folder) {
+        this.folder = folder;
+    }
 
     /** Two slots, and three attempts at each task. */
     static synchronized JavaSparkContext spark() {
         if (shared == null) {
-            shared = new JavaSparkContext(new SparkConf().setMaster("local[2,3]").setAppName("tests").set("spark.ui.enabled", "false")
-                    .set("spark.log.level", "OFF").set(SparkRun.PARTITION_SIZE, "24k"));
+            shared = new JavaSparkContext(new SparkConf()
+                    .setMaster("local[2,3]")
+                    .setAppName("tests")
+                    .set("spark.ui.enabled", "false")
+                    .set("spark.log.level", "OFF")
+                    .set(SparkRun.PARTITION_SIZE, "24k"));
         }
         return shared;
     }
 
-    Both taskSize(long bytes) { taskSize = bytes; return this; }
+    Both taskSize(long bytes) {
+        taskSize = bytes;
+        return this;
+    }
 
-    Both settings(UnaryOperator<RunSettings> change) { settings = change.apply(settings); return this; }
+    Both settings(UnaryOperator<RunSettings> change) {
+        settings = change.apply(settings);
+        return this;
+    }
 
-    Both workers(UnaryOperator<Workers> change) { workers = change; return this; }
+    Both workers(UnaryOperator<Workers> change) {
+        workers = change;
+        return this;
+    }
 
     PipelineSpec pipeline(String yaml) throws IOException {
-        return PipelineFile.load(Files.writeString(folder.resolve("pipeline.yaml"), "version: 1\n" + yaml).toString(), Map.of());
+        return PipelineFile.load(
+                Files.writeString(folder.resolve("pipeline.yaml"), "version: 1\n" + yaml)
+                        .toString(),
+                Map.of());
     }
 
     Execution onSpark(PipelineSpec spec) {
-        return new DistributedRun(() -> workers.apply(new SparkWorkers(spark())), spec, settings, OptionalLong.of(taskSize));
+        return new DistributedRun(
+                () -> workers.apply(new SparkWorkers(spark())), spec, settings, OptionalLong.of(taskSize));
     }
 
-    Outcome succeed(String yaml) throws IOException { return succeed(pipeline(yaml)); }
+    Outcome succeed(String yaml) throws IOException {
+        return succeed(pipeline(yaml));
+    }
 
     Outcome succeed(PipelineSpec spec) throws IOException {
         Outcome outcome = compare(spec);
@@ -92,7 +116,11 @@ final class Both {
         Outcome distributed = outcome(onSpark(spec), spec);
         assertThat(distributed.failure()).isEqualTo(local.failure());
         assertThat(distributed.report()).isEqualTo(local.report());
-        local.contents().forEach((target, content) -> assertThat(distributed.contents().get(target).lines().toList()).as(target).isEqualTo(content.lines().toList()));
+        local.contents()
+                .forEach((target, content) -> assertThat(
+                                distributed.contents().get(target).lines().toList())
+                        .as(target)
+                        .isEqualTo(content.lines().toList()));
         return distributed;
     }
 
@@ -111,12 +139,27 @@ final class Both {
         }
         Map<String, String> contents = new LinkedHashMap<>();
         PortableSpec ends = PortableSpec.of(spec);
-        for (Endpoint to : Stream.concat(ends.outputs().stream().map(PortableSpec.Output::to), Stream.ofNullable(ends.rejects())).toList()) {
+        for (Endpoint to : Stream.concat(
+                        ends.outputs().stream().map(PortableSpec.Output::to), Stream.ofNullable(ends.rejects()))
+                .toList()) {
             Endpoint written = Runs.at(spec.folder() + "/" + to.location());
             Setting table = to.options().given().get("table");
             written = table == null ? written : written.with("table", table);
-            contents.put(to + (table == null ? "" : " " + table.text()), Runs.schemaOf(written) + "\n" + Runs.text(written, "avro-json"));
+            contents.put(
+                    to + (table == null ? "" : " " + table.text()),
+                    Runs.schemaOf(written) + "\n" + Runs.text(written, "avro-json"));
         }
-        return new Outcome(new Statistics(report.read(), report.written(), report.rejected(), report.filtered(), report.elements(), report.steps(), report.targets(), Duration.ZERO), null, contents);
+        return new Outcome(
+                new Statistics(
+                        report.read(),
+                        report.written(),
+                        report.rejected(),
+                        report.filtered(),
+                        report.elements(),
+                        report.steps(),
+                        report.targets(),
+                        Duration.ZERO),
+                null,
+                contents);
     }
 }

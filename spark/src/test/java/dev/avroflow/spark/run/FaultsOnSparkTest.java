@@ -46,15 +46,25 @@ class FaultsOnSparkTest {
     private static final AtomicInteger CRASHES = new AtomicInteger();
     private static final Semaphore STALLED = new Semaphore(0);
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private Both both;
     private Path sales;
 
     /** Whether a task's first attempt dies, and when. */
-    private enum Fault { AFTER_ITS_WORK, BEFORE_ITS_WORK, ALWAYS, STALLS }
+    private enum Fault {
+        AFTER_ITS_WORK,
+        BEFORE_ITS_WORK,
+        ALWAYS,
+        STALLS
+    }
 
     private record Faulty(Workers.Work work, Fault fault) implements Workers.Work {
-        @Override public String name() { return work.name(); }
+        @Override
+        public String name() {
+            return work.name();
+        }
 
         @Override
         public Iterator<byte[]> run(byte[] order, Iterator<byte[]> input, Workers.Attempt attempt) {
@@ -97,10 +107,13 @@ class FaultsOnSparkTest {
 
     @Test
     void lostOutputOfAChangedSourceEndsTheRun() throws IOException {
-        assertFails(before("match", () -> {
-            loseAllOutput();
-            sales.toFile().setLastModified(0);
-        }), EVERYTHING, "could not be read again as before");
+        assertFails(
+                before("match", () -> {
+                    loseAllOutput();
+                    sales.toFile().setLastModified(0);
+                }),
+                EVERYTHING,
+                "could not be read again as before");
     }
 
     @Test
@@ -121,7 +134,8 @@ class FaultsOnSparkTest {
 
     @Test
     void theLastTaskNeverCommitsTwice() throws IOException {
-        Execution run = injecting("finish", Fault.AFTER_ITS_WORK).onSpark(both.pipeline("from: sales.avro\nto: {location: out/one.avro, mode: append}"));
+        Execution run = injecting("finish", Fault.AFTER_ITS_WORK)
+                .onSpark(both.pipeline("from: sales.avro\nto: {location: out/one.avro, mode: append}"));
         assertThatThrownBy(run::execute).isInstanceOf(CommitUnknownException.class);
         assertThat(Apache.read(folder.resolve("out/one.avro"))).hasSize(Sales.COUNT);
     }
@@ -129,7 +143,8 @@ class FaultsOnSparkTest {
     @ParameterizedTest
     @ValueSource(strings = {"read", "finish"})
     void cancellingLeavesNothing(String stage) throws Exception {
-        Execution run = injecting(stage, Fault.STALLS).onSpark(both.pipeline("from: sales.avro\nto: [out/rows/, out/one.avro]"));
+        Execution run = injecting(stage, Fault.STALLS)
+                .onSpark(both.pipeline("from: sales.avro\nto: [out/rows/, out/one.avro]"));
         CompletableFuture<Statistics> running = Background.start(run::execute);
         assertThat(STALLED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
         run.cancel();
@@ -142,17 +157,26 @@ class FaultsOnSparkTest {
         List<RunSettings.Progress> heard = new ArrayList<>();
         PipelineSpec spec = both.pipeline("from: sales.avro\nto: {location: out/rows/, mode: append}");
         new SparkRun(Both.spark(), spec, RunSettings.defaults().withProgress(heard::add)).execute();
-        assertThat(heard).hasSize(3).last().isEqualTo(new RunSettings.Progress(Sales.COUNT, Files.size(sales), Files.size(sales)));
+        assertThat(heard)
+                .hasSize(3)
+                .last()
+                .isEqualTo(new RunSettings.Progress(Sales.COUNT, Files.size(sales), Files.size(sales)));
         both.onSpark(spec).execute();
-        assertThat(Runs.text(folder.resolve("out/rows"), "jsonl")).isEqualTo(Runs.text(sales, "jsonl").repeat(2));
+        assertThat(Runs.text(folder.resolve("out/rows"), "jsonl"))
+                .isEqualTo(Runs.text(sales, "jsonl").repeat(2));
     }
 
     private void assertFails(Both runs, String yaml, String message) throws IOException {
-        assertThatThrownBy(runs.onSpark(runs.pipeline(yaml))::execute).isInstanceOf(DataException.class).hasMessageContaining(message).hasMessageNotContaining("\n");
+        assertThatThrownBy(runs.onSpark(runs.pipeline(yaml))::execute)
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("\n");
         assertThat(folder.resolve("out")).doesNotExist();
     }
 
-    private Both injecting(String stage, Fault fault) { return changing(stage, work -> new Faulty(work, fault)); }
+    private Both injecting(String stage, Fault fault) {
+        return changing(stage, work -> new Faulty(work, fault));
+    }
 
     private Both before(String stage, Runnable action) {
         return changing(stage, work -> {
@@ -163,7 +187,10 @@ class FaultsOnSparkTest {
 
     private Both changing(String stage, UnaryOperator<Workers.Work> change) {
         return both.workers(real -> new Meddling(real) {
-            @Override Work before(Work work, int tasks) { return work.name().startsWith(stage) ? change.apply(work) : work; }
+            @Override
+            Work before(Work work, int tasks) {
+                return work.name().startsWith(stage) ? change.apply(work) : work;
+            }
         });
     }
 

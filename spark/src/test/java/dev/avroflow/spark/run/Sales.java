@@ -22,10 +22,19 @@ final class Sales {
 
     static List<GenericRecord> records(int from, int to) {
         Random random = new Random(from);
-        return IntStream.range(from, to).mapToObj(id -> Apache.record(SCHEMA, (long) id, random.nextInt(20) == 0 ? null : random.nextInt(300),
-                "note " + random.nextInt(900), random.nextInt(10_000) / 7.0, random.ints(random.nextInt(4), 0, 50).boxed().toList())).toList();
+        return IntStream.range(from, to)
+                .mapToObj(id -> Apache.record(
+                        SCHEMA,
+                        (long) id,
+                        random.nextInt(20) == 0 ? null : random.nextInt(300),
+                        "note " + random.nextInt(900),
+                        random.nextInt(10_000) / 7.0,
+                        random.ints(random.nextInt(4), 0, 50).boxed().toList()))
+                .toList();
     }
 
     /** A file of many blocks, which tests cut into about three tasks. */
-    static Path write(Path folder) throws IOException { return Apache.write(folder.resolve("sales.avro"), SCHEMA, records(0, COUNT), "null", 700); }
+    static Path write(Path folder) throws IOException {
+        return Apache.write(folder.resolve("sales.avro"), SCHEMA, records(0, COUNT), "null", 700);
+    }
 }

@@ -27,7 +27,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StepsOnSparkTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private Both both;
     private final List<String> waves = new ArrayList<>();
 
@@ -35,40 +37,50 @@ class StepsOnSparkTest {
     void writeSources() throws IOException {
         both = new Both(folder).workers(Meddling.logging(waves));
         Sales.write(folder);
-        Files.write(folder.resolve("shops.csv"), Stream.concat(Stream.of("shop,town"), IntStream.range(0, 2_000).mapToObj(i -> i % 250 * 2 + ",town " + i)).toList());
+        Files.write(
+                folder.resolve("shops.csv"),
+                Stream.concat(
+                                Stream.of("shop,town"),
+                                IntStream.range(0, 2_000).mapToObj(i -> i % 250 * 2 + ",town " + i))
+                        .toList());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "[{select: [id, 'items[*] as item', note]}, {set: {twice: item * 2}}, {rename: {id: sale}}, {drop: note}, {where: item > 9}]",
-        "[{sort: [shop desc, note]}]",
-        "[{distinct: note}]",
-        "[{select: [shop]}, distinct, {sort: shop}]",
-        "[{aggregate: {by: [note], values: {n: count(*), total: sum(price), shops: count(distinct shop), ids: array_agg(id), a: first(id), z: last(id)}}}]",
-        "[{aggregate: {values: {n: count(*), spread: stddev(price)}}}]",
-        "[{where: id < 0}, {aggregate: {values: {n: count(*)}}}]",
-        "[{where: id < 0}, {sort: id}]",
-        "[{limit: 0}]",
-        "[{limit: 7}]",
-        "[{sort: [price desc]}, {limit: 10}]",
-        "[{where: id < 400}, {join: {from: shops.csv, on: shop, type: left}}]",
-        "[{join: {from: shops.csv, on: shop, steps: [{aggregate: {by: [shop], values: {towns: count(*)}}}]}}]",
-        "[{encode: {field: body, fields: [id, note], format: json}}, {select: body}, {decode: {field: body, format: json}}]"
-    })
+    @ValueSource(
+            strings = {
+                "[{select: [id, 'items[*] as item', note]}, {set: {twice: item * 2}}, {rename: {id: sale}}, {drop: note}, {where: item > 9}]",
+                "[{sort: [shop desc, note]}]",
+                "[{distinct: note}]",
+                "[{select: [shop]}, distinct, {sort: shop}]",
+                "[{aggregate: {by: [note], values: {n: count(*), total: sum(price), shops: count(distinct shop), ids: array_agg(id), a: first(id), z: last(id)}}}]",
+                "[{aggregate: {values: {n: count(*), spread: stddev(price)}}}]",
+                "[{where: id < 0}, {aggregate: {values: {n: count(*)}}}]",
+                "[{where: id < 0}, {sort: id}]",
+                "[{limit: 0}]",
+                "[{limit: 7}]",
+                "[{sort: [price desc]}, {limit: 10}]",
+                "[{where: id < 400}, {join: {from: shops.csv, on: shop, type: left}}]",
+                "[{join: {from: shops.csv, on: shop, steps: [{aggregate: {by: [shop], values: {towns: count(*)}}}]}}]",
+                "[{encode: {field: body, fields: [id, note], format: json}}, {select: body}, {decode: {field: body, format: json}}]"
+            })
     void givesTheLocalRecordsAndReport(String steps) throws IOException {
-        both.settings(settings -> settings.withElementCount(true)).succeed("from: sales.avro\nsteps: " + steps + "\nto: out/rows/");
+        both.settings(settings -> settings.withElementCount(true))
+                .succeed("from: sales.avro\nsteps: " + steps + "\nto: out/rows/");
     }
 
     @Test
     void copyingTakesOneWaveAndAggregatingOneMore() throws IOException {
         both.succeed("from: sales.avro\nto: {location: out/rows/, format: jsonl}");
-        both.succeed("from: sales.avro\nsteps: [{select: ['items[*] as item']}, {aggregate: {by: [item], values: {n: count(*)}}}]\nto: out/rows/");
+        both.succeed(
+                "from: sales.avro\nsteps: [{select: ['items[*] as item']}, {aggregate: {by: [item], values: {n: count(*)}}}]\nto: out/rows/");
         assertThat(waves).containsExactly("read 3", "read 3", "reduce 1");
     }
 
     @Test
     void aSideBeyondTheBudgetIsShuffledAndRowsKeepTheirOrder() throws IOException {
-        both.taskSize(64 << 10).settings(settings -> settings.withMemoryBudget(32 << 10)).succeed("""
+        both.taskSize(64 << 10)
+                .settings(settings -> settings.withMemoryBudget(32 << 10))
+                .succeed("""
                 from: sales.avro
                 steps: [{where: id % 3 = 0}, {join: {from: shops.csv, on: shop, type: left}}, {require: id % 500 > 0}]
                 to: out/rows/
@@ -97,9 +109,11 @@ class StepsOnSparkTest {
     void aLimitStopsTheReadingOfManyFiles() throws IOException {
         Files.createDirectory(folder.resolve("parts"));
         for (int i = 0; i < 30; i++) {
-            Apache.write(folder.resolve("parts/" + (100 + i) + ".avro"), Sales.SCHEMA, Sales.records(i * 20, i * 20 + 20));
+            Apache.write(
+                    folder.resolve("parts/" + (100 + i) + ".avro"), Sales.SCHEMA, Sales.records(i * 20, i * 20 + 20));
         }
-        Both.Outcome outcome = both.succeed("from: parts/\nsteps: [{require: id % 9 > 0}, {where: id % 2 = 0}, {limit: 35}]\nto: out/rows/\nrejects: out/rejects/");
+        Both.Outcome outcome = both.succeed(
+                "from: parts/\nsteps: [{require: id % 9 > 0}, {where: id % 2 = 0}, {limit: 35}]\nto: out/rows/\nrejects: out/rejects/");
         assertThat(outcome.report().read()).isEqualTo(80);
         assertThat(waves).containsExactly("read 1", "read 4", "read 1", "rejects 1");
     }
@@ -123,7 +137,8 @@ class StepsOnSparkTest {
 
     @Test
     void allTasksReadOneClock() throws IOException {
-        both.onSpark(both.pipeline("from: sales.avro\nsteps: [{select: ['now() as at']}, distinct]\nto: out/at/")).execute();
+        both.onSpark(both.pipeline("from: sales.avro\nsteps: [{select: ['now() as at']}, distinct]\nto: out/at/"))
+                .execute();
         assertThat(Runs.lines(folder.resolve("out/at"))).hasSize(1);
     }
 
@@ -139,10 +154,12 @@ class StepsOnSparkTest {
         }
         List<PipelineSpec> pipelines = new ArrayList<>();
         try (Stream<Path> files = Files.walk(folder)) {
-            files.filter(file -> file.endsWith("pipeline.yaml")).forEach(file -> pipelines.add(PipelineFile.load(file.toString(), Map.of())));
+            files.filter(file -> file.endsWith("pipeline.yaml"))
+                    .forEach(file -> pipelines.add(PipelineFile.load(file.toString(), Map.of())));
         }
         for (String supplier : List.of("north", "south")) {
-            Arguments arguments = new Arguments(Map.of(), List.of(folder + "/two-layouts/" + supplier + ".yaml"), new Environment(Map.of()));
+            Arguments arguments = new Arguments(
+                    Map.of(), List.of(folder + "/two-layouts/" + supplier + ".yaml"), new Environment(Map.of()));
             pipelines.add(PipelineFile.load(folder + "/two-layouts/template.yaml", arguments));
         }
         assertThat(pipelines).hasSizeGreaterThanOrEqualTo(5);
@@ -155,7 +172,11 @@ class StepsOnSparkTest {
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void anySchemaPassesThroughAShuffle(long seed) throws IOException {
         Schema schema = RandomSchemas.record(seed);
-        Path file = Apache.write(folder.resolve("random.avro"), schema, RandomData.of(schema, 60, seed), "deflate", 200);
-        both.taskSize(Math.max(2048, Files.size(file) / 2)).compare(both.pipeline("from: random.avro\nsteps: [{sort: $}]\nto: [out/rows/, out/one.avro]\nrejects: out/rejects.avro"));
+        Path file =
+                Apache.write(folder.resolve("random.avro"), schema, RandomData.of(schema, 60, seed), "deflate", 200);
+        both.taskSize(Math.max(2048, Files.size(file) / 2))
+                .compare(
+                        both.pipeline(
+                                "from: random.avro\nsteps: [{sort: $}]\nto: [out/rows/, out/one.avro]\nrejects: out/rejects.avro"));
     }
 }
