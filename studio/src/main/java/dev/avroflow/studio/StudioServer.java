@@ -5,6 +5,7 @@ import dev.avroflow.studio.explore.ExploreApi;
 import dev.avroflow.studio.explore.FilesApi;
 import dev.avroflow.studio.pipelines.Drafts;
 import dev.avroflow.studio.pipelines.PipelinesApi;
+import dev.avroflow.studio.pipelines.SourceOptionsApi;
 import dev.avroflow.studio.server.Api;
 import dev.avroflow.studio.server.Routes;
 import dev.avroflow.studio.server.WebServer;
@@ -29,6 +30,7 @@ public final class StudioServer implements Studio.Serving {
         List<Api> apis = new ArrayList<>();
         apis.add(new FilesApi(workspace));
         apis.add(new ExploreApi(workspace));
+        apis.add(new SourceOptionsApi(workspace));
         Drafts drafts = new Drafts(workspace);
         apis.add(new PipelinesApi(drafts));
         apis.add(new WrangleApi(drafts));

@@ -4,44 +4,56 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
-import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.DataException;
 import dev.avroflow.studio.server.Json;
 import dev.avroflow.studio.workspace.Workspace;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Loads the engine while the user is still on the way to the browser, so that the first page comes at once. */
 public final class WarmUp {
     private static final int RECORDS = 200;
+    private static final String RECORD = """
+            {"n": 1, "s": "x", "t": "2020-01-01T00:00:00Z", "l": [{"d": 1.5}]}
+            """;
 
     private WarmUp() {}
 
     public static void start() {
-        Thread thread = new Thread(WarmUp::rehearse, "avroflow-warm-up");
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        rehearse();
+                    } catch (IOException | DataException e) {
+                        // Without a temporary folder the first page is merely slower.
+                    }
+                },
+                "avroflow-warm-up");
         thread.setDaemon(true);
         thread.start();
     }
 
-    private static void rehearse() {
+    /** Writes a little of each common format, and gives the first page of each. */
+    static List<String> rehearse() throws IOException {
+        List<String> pages = new ArrayList<>();
         try (RunContext scratch = new RunContext(RunSettings.defaults())) {
             Workspace workspace = new Workspace(scratch.scratchFolder(), Map.of());
-            workspace.save(
-                    "a.jsonl",
-                    "{\"n\":1,\"s\":\"x\",\"t\":\"2020-01-01T00:00:00Z\",\"l\":[{\"d\":1.5}]}\n".repeat(RECORDS),
-                    null);
-            String yaml = "{from: a.jsonl, steps: [filter: n > 0], to: [a.avro, {location: a.csv, steps: [drop: l]}]}";
-            new Run(workspace.pipeline("a.yaml", yaml, Map.of()), workspace.settings()).execute();
-            for (String name : List.of("a.avro", "a.csv")) {
+            workspace.save("a.jsonl", RECORD.repeat(RECORDS), null);
+            for (String name : List.of("b.avro", "b.csv", "b.parquet", "b.db")) {
+                String yaml = "{from: a.jsonl, steps: [where: n > 0], to: " + name + "}";
+                new Run(workspace.pipeline("a.yaml", yaml, Map.of()), workspace.settings()).execute();
                 Endpoint source = workspace.endpoint(Json.MAPPER.valueToTree(name));
-                Json.MAPPER.writeValueAsBytes(Description.of(source, workspace));
+                Json.MAPPER.writeValueAsString(List.of(Description.of(source, workspace), Listing.of("", workspace)));
                 Pager pager = new Pager(source, workspace);
-                Json.MAPPER.writeValueAsBytes(pager.page(0, RECORDS).orElseThrow());
-                pager.stop();
+                Pager.Page page;
+                do {
+                    page = pager.page(0, RECORDS).orElseThrow();
+                } while (page.pending());
+                pages.add(Json.MAPPER.writeValueAsString(page));
             }
-            Json.MAPPER.writeValueAsBytes(Listing.of("", workspace));
-        } catch (IOException | AvroflowException e) {
-            // Without a temporary folder the first page is merely slower.
         }
+        return pages;
     }
 }

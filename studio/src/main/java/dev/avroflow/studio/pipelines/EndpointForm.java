@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The form of a source or target: its location, and the options that its connector declares for it. */
@@ -43,16 +44,8 @@ record EndpointForm(Draft draft, Part part) implements Form {
                 LOCATION,
                 FormField.of(LOCATION, "Location", Shape.LOCATION)
                         .showing(written.isObject() ? written.path(LOCATION) : written));
-        for (Option option : options()) {
-            String key = Form.spelledAsIn(written, option.name().replace('-', '_'));
-            fields.put(key, fieldOf(option, key).main(MAIN.contains(key)).showing(written.path(key)));
-        }
-        written.propertyStream()
-                .filter(entry -> !entry.getKey().equals("steps"))
-                .forEach(entry -> fields.putIfAbsent(
-                        entry.getKey(),
-                        FormField.of(entry.getKey(), FormField.labelOf(entry.getKey()), Shape.TEXT)
-                                .showing(entry.getValue())));
+        addOptions(
+                fields, written, options(() -> Endpoint.of(draft.filled(part.id())), part.role() == Part.Role.SOURCE));
         if (part.role() == Part.Role.REJECTS) {
             fields.put(
                     MOST_REJECTS,
@@ -88,11 +81,24 @@ record EndpointForm(Draft draft, Part part) implements Form {
         return Form.spelledAsIn(draft.document().value(), MOST_REJECTS);
     }
 
-    private List<Option> options() {
-        boolean reads = part.role() == Part.Role.SOURCE;
+    /** Adds a field for each option, and for any other key that is written, unless it has one. */
+    static void addOptions(Map<String, FormField> fields, JsonNode written, List<Option> options) {
+        for (Option option : options) {
+            String key = Form.spelledAsIn(written, option.name().replace('-', '_'));
+            fields.put(key, fieldOf(option, key).main(MAIN.contains(key)).showing(written.path(key)));
+        }
+        written.propertyStream()
+                .filter(entry -> !entry.getKey().equals("steps"))
+                .forEach(entry -> fields.putIfAbsent(
+                        entry.getKey(),
+                        FormField.of(entry.getKey(), FormField.labelOf(entry.getKey()), Shape.TEXT)
+                                .showing(entry.getValue())));
+    }
+
+    static List<Option> options(Supplier<Endpoint> filled, boolean reads) {
         Option common = reads ? Option.SCHEMA : Option.MODE;
         try {
-            Endpoint endpoint = Endpoint.of(draft.filled(part.id()));
+            Endpoint endpoint = filled.get();
             Connector connector = Connectors.of(endpoint);
             return Stream.concat(
                             (reads ? connector.readOptions() : connector.writeOptions())

@@ -59,12 +59,14 @@ record StepForm(Draft draft, Part part) implements Form {
                         draft.locate(value.path(Content.LOCATION).asText()))
                 : shape.write(value, old);
         if (keepsEmpty() && !hasOptions() && !key.equals(FIELDS)) {
-            return !value.asBoolean() ? draft : draft.change(
-                    part.settingsId(),
-                    fields -> Content.JSON
-                            .objectNode()
-                            .put(KEEP_EMPTY, true)
-                            .set(FIELDS, Content.isNothing(fields) ? Content.JSON.objectNode() : fields));
+            return !value.asBoolean()
+                    ? draft
+                    : draft.change(
+                            part.settingsId(),
+                            fields -> Content.JSON
+                                    .objectNode()
+                                    .put(KEEP_EMPTY, true)
+                                    .set(FIELDS, Content.isNothing(fields) ? Content.JSON.objectNode() : fields));
         }
         if (key.equals(WHOLE) || (keepsEmpty() && !hasOptions())) {
             return draft.change(

@@ -216,6 +216,11 @@ class ExploreApiTest {
         assertThat(numbers(page("a.db", 150_000, 5))).containsExactly(0);
     }
 
+    @Test
+    void rehearsesEachCommonFormat() throws IOException {
+        assertThat(WarmUp.rehearse()).hasSize(4).allMatch(page -> page.contains("\"total\":200"));
+    }
+
     private Path numbered(int count) throws IOException {
         String padding = "x".repeat(200);
         return Apache.write(

@@ -130,7 +130,7 @@ class ExploreBrowserTest {
             assertThat(page.locator(".pager")).containsText("201–250 of 250");
             page.getByLabel("Go to record").fill("17");
             page.keyboard().press("Enter");
-            assertThat(cell(page, 0, 1)).hasText("17000");
+            assertThat(cell(page, 0, 1000)).hasText("17999");
         }
     }
 
@@ -159,6 +159,25 @@ class ExploreBrowserTest {
             page.keyboard().press("Escape");
             assertThat(page.getByRole(AriaRole.DIALOG)).hasCount(0);
             assertThat(find(page, AriaRole.BUTTON, "Places")).isFocused();
+        }
+    }
+
+    @Test
+    void readsAFileWithTheOptionsThatAreChosen() throws IOException {
+        Files.writeString(folder.resolve("export.dat"), "a^b\n1^2\n");
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("");
+            find(page, AriaRole.TREEITEM, "export.dat").click();
+            find(page, AriaRole.BUTTON, "Change how it is read").click();
+            find(page, AriaRole.COMBOBOX, "Format").selectOption("csv");
+            page.getByLabel("Delimiter", new Page.GetByLabelOptions().setExact(true))
+                    .fill("^");
+            studio.screenshot(page, "explore-options");
+            page.keyboard().press("Enter");
+
+            assertThat(cell(page, 0, 2)).hasText("2");
+            find(page, AriaRole.LINK, "Wrangle this").click();
+            assertThat(find(page, AriaRole.BUTTON, "Menu of b")).isVisible();
         }
     }
 

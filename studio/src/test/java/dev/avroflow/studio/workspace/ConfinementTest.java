@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.config.Mode;
-import dev.avroflow.storage.Confinement;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import dev.avroflow.engine.Execution;
 import dev.avroflow.error.AvroflowException;
+import dev.avroflow.storage.Confinement;
 import dev.avroflow.studio.testing.Studio;
 import dev.avroflow.testing.Runs;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,7 +113,8 @@ class ConfinementTest {
             assertRefused(
                     "{from: a.csv, to: out.csv, rejects: {location: '%s', mode: append}}".formatted(location), OUTSIDE);
         }
-        assertThatThrownBy(() -> new Confinement(root).storage("").stageFolder(root + "/files/../", Mode.REPLACE)).hasMessageContaining("whole folder");
+        assertThatThrownBy(() -> new Confinement(root).storage("").stageFolder(root + "/files/../", Mode.REPLACE))
+                .hasMessageContaining("whole folder");
     }
 
     @Test
@@ -142,16 +143,26 @@ class ConfinementTest {
         try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String host = "127.0.0.1:" + unused.getLocalPort();
             Map<String, String> reasons = Map.of(
-                "jdbc:sqlite:" + outside + "/a.db", "by the path of a file",
-                "jdbc:sqlite:file:" + outside + "/a.db?mode=rw", "by the path of a file",
-                "jdbc:h2:" + outside + "/new", "which local files",
-                "postgresql://" + host + "/a?sslkey=" + outside + "/a.csv", "setting sslkey",
-                "jdbc:postgresql://" + host + "/a?socketFactory=A", "setting socketFactory",
-                "mysql://" + host + "/a?allowLocalInfile=true", "setting allowLocalInfile",
-                "mysql://address=(host=127.0.0.1)(port=" + unused.getLocalPort() + ")/a", "by host and port",
-                "FILE://" + outside + "/a.csv", "may lead to local files",
-                "viewfs://" + outside + "/a.csv", "may lead to local files",
-                "-", "standard input or output");
+                    "jdbc:sqlite:" + outside + "/a.db",
+                    "by the path of a file",
+                    "jdbc:sqlite:file:" + outside + "/a.db?mode=rw",
+                    "by the path of a file",
+                    "jdbc:h2:" + outside + "/new",
+                    "which local files",
+                    "postgresql://" + host + "/a?sslkey=" + outside + "/a.csv",
+                    "setting sslkey",
+                    "jdbc:postgresql://" + host + "/a?socketFactory=A",
+                    "setting socketFactory",
+                    "mysql://" + host + "/a?allowLocalInfile=true",
+                    "setting allowLocalInfile",
+                    "mysql://address=(host=127.0.0.1)(port=" + unused.getLocalPort() + ")/a",
+                    "by host and port",
+                    "FILE://" + outside + "/a.csv",
+                    "may lead to local files",
+                    "viewfs://" + outside + "/a.csv",
+                    "may lead to local files",
+                    "-",
+                    "standard input or output");
             reasons.forEach((location, reason) -> {
                 assertRefused("{from: '%s', to: out.csv}".formatted(location), reason);
                 assertRefused("{from: a.csv, to: '%s'}".formatted(location), reason);

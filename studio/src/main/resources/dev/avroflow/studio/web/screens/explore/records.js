@@ -50,7 +50,7 @@ export function RecordsTab({ pages: { data: page, error, loading, reload, turnTo
   const chartOf = ({ path, kind }) => h(Chart, { field: profile.byPath.get(path), kind, small: true });
   const columnChart = profile.failure || page.records.rows.length === 0 ? undefined : chartOf;
   return h(Fragment,
-    h(Grid, { key: page.offset, records: page.records, firstRow: page.offset, columnChart }),
+    h(Grid, { records: page.records, firstRow: page.offset, columnChart }),
     page.failure && h(Notice, { tone: 'bad' }, h('strong', 'Reading stops here. '), page.failure),
     page.records.rows.length > 0 && h(Pager, { page, total, loading, turnTo }));
 }

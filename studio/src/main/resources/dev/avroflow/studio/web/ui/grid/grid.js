@@ -1,5 +1,5 @@
 import { formatCount } from '../../lib/format.js';
-import { h, revealing, rowsInView, useEffect, useId, useMemo, useRef, useState, useViewport } from '../../lib/view.js';
+import { h, revealing, rowsInView, useEffect, useId, useLayoutEffect, useMemo, useRef, useState, useViewport } from '../../lib/view.js';
 import { Icon } from '../icons.js';
 import { MenuButton, openMenu } from '../menu.js';
 import { KindIcon, familyOf } from '../schema.js';
@@ -69,6 +69,9 @@ export function Grid({ records: { columns, rows }, firstRow = 0, columnMenu, col
       revealing(ref.current.scrollLeft, view.width - gutter, place.left - gutter, place.width),
       revealing(ref.current.scrollTop, view.height - header, to.row * ROW_HEIGHT, ROW_HEIGHT));
   };
+  useLayoutEffect(() => {
+    ref.current.scrollTop = 0;
+  }, [firstRow]);
   // The record beside the grid takes room, and must not cover the cell that opened it.
   useEffect(() => {
     if (inspecting && active) moveTo(active.row, active.column);

@@ -18,13 +18,19 @@ const ORIGIN = /^[\w:+.-]+:\/\/[^/]*\/?/;
 
 export const isPlace = (entry) => entry.kind === 'folder' || entry.kind === 'database';
 
-/** The place that lists a source. */
-export const placeOf = ({ location, table }) => (table ? location : String(location).replace(/[^/]+\/?$/, ''));
+/** The place that lists a source: its database, or its folder above any wildcard. HTTP has no lists. */
+export function placeOf({ location, table }) {
+  if (table) return location;
+  return /^https?:/.test(location) ? '' : String(location).replace(/[*?].*/, '*').replace(/[^/]+\/?$/, '');
+}
+
+/** A database's URL, short enough for a heading. */
+export const withoutLogin = (location) => location.replace(/\/\/.*@/, '//').replace(/\?.*/, '');
 
 /** The way down to a place, as { name, place }. */
 function trailTo(place) {
   const origin = ORIGIN.exec(place)?.[0];
-  if (origin && !place.endsWith('/')) return [{ name: place.replace(/\/\/.*@|\?.*/g, (part) => (part[0] === '/' ? '//' : '')), place }];
+  if (origin && !place.endsWith('/')) return [{ name: withoutLogin(place), place }];
   const trail = [origin ? { name: origin.replace(/\/$/, ''), place: origin } : { name: 'Workspace', place: '' }];
   for (const part of place.slice(origin?.length).match(/[^/]*\/|[^/]+/g) ?? []) {
     trail.push({ name: part.replace(/(.)\/$/, '$1'), place: trail.at(-1).place + part });
