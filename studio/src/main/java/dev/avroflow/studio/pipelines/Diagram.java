@@ -64,6 +64,20 @@ public final class Diagram {
         return find(id).orElseThrow(() -> new UsageException("The pipeline has no part '" + id + "'."));
     }
 
+    /** A place for a step: a position in the list that has an id. */
+    public record Gap(String list, int position) {}
+
+    /** Where a step goes that is to work on a part's rows. For a target, that is after its last step. */
+    public Gap gapAfter(String id) {
+        Part part = part(id);
+        String owner = id.substring(0, id.lastIndexOf('/') + 1);
+        return switch (part.role()) {
+            case STEP -> new Gap(owner.substring(0, owner.length() - 1), Integer.parseInt(id.substring(owner.length())) + 1);
+            case TARGET -> new Gap(id + "/steps", branches.get(Integer.parseInt(id.substring(owner.length()))).size() - 1);
+            default -> new Gap(owner + "steps", 0);
+        };
+    }
+
     /** The innermost part that holds a path of the file. */
     Optional<Part> partAt(List<String> path) {
         List<String> within = path.equals(List.of("max_rejects")) ? List.of("rejects") : path;

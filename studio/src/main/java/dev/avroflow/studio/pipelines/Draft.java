@@ -11,6 +11,7 @@ import dev.avroflow.engine.Preview;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.Sample;
 import dev.avroflow.engine.Trial;
+import dev.avroflow.error.AvroflowException;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
@@ -40,6 +41,9 @@ public final class Draft {
     private final Diagram diagram;
     private final Parts parts;
     private final Map<String, Tried> tried = new HashMap<>();
+
+    /** A source that does not answer is waited for only once. */
+    private final Map<String, AvroflowException> failures = new HashMap<>();
 
     /** A part's rows. The key holds everything that they depend on. */
     private record Tried(List<Object> key, Trial trial, List<Batch> rejects) {}
@@ -242,11 +246,20 @@ public final class Draft {
     }
 
     private Tried tried(Part part) {
+        AvroflowException failure = failures.get(part.id());
+        if (failure != null) {
+            throw failure;
+        }
         Tried result = tried.get(part.id());
         if (result == null) {
+            try {
             result = part.role() == Part.Role.SOURCE
                     ? source(part)
                     : through(steps(part), tried(requireNonNull(part.input())));
+            } catch (AvroflowException e) {
+                failures.put(part.id(), e);
+                throw e;
+            }
             tried.put(part.id(), result);
         }
         return result;

@@ -97,9 +97,8 @@ final class Job {
     }
 
     private void run() {
-        Status result = status(
-                "failed", new Problem("The run stopped unexpectedly. The studio's terminal says why.", 0, null, null));
-        try {
+        Status result;
+ try {
             result = done(begin(Execution.of(
                             spec, drafts.workspace().settings().withProgress(now -> progress = now), spark))
                     .execute());
@@ -107,10 +106,11 @@ final class Job {
             result = status("cancelled", null);
         } catch (AvroflowException failure) {
             result = status("failed", Problem.of(failure, draft, drafts.workspace()));
-        } finally {
-            drafts.forget();
-            end = result;
+        } catch (RuntimeException | Error failure) {
+            result = status("failed", new Problem(drafts.workspace().describe(failure), 0, null, null));
         }
+        drafts.forget();
+        end = result;
     }
 
     private synchronized Execution begin(Execution planned) {

@@ -11,7 +11,7 @@ import dev.avroflow.pipeline.file.PipelineFile;
 import dev.avroflow.studio.pipelines.Draft;
 import dev.avroflow.studio.pipelines.Drafts;
 import dev.avroflow.studio.pipelines.FormField;
-import dev.avroflow.studio.pipelines.Part;
+import dev.avroflow.studio.pipelines.Diagram;
 import dev.avroflow.studio.pipelines.Problem;
 import dev.avroflow.studio.server.Api;
 import dev.avroflow.studio.server.Routes;
@@ -25,10 +25,10 @@ import org.apache.avro.Schema;
 
 /** The calls of the wrangling screen, whose recipe is a pipeline that has no target yet. */
 public final class WrangleApi implements Api {
-    /** A column, by its position in the rows of a part. */
-    private record Asking(String path, String text, String node, int column) {}
+    /** A column, by its name in the rows of a part. */
+    private record Asking(String path, String text, String node, String column) {}
 
-    private record Applying(String path, String text, String node, int column, String action, JsonNode values) {}
+    private record Applying(String path, String text, String node, String column, String action, JsonNode values) {}
 
     private record Finishing(String path, String text) {}
 
@@ -67,12 +67,9 @@ public final class WrangleApi implements Api {
                     .map(WrangleApi::literal)
                     .toList();
         });
-        int position = draft.diagram().trunk().stream().map(Part::id).toList().indexOf(request.node());
-        if (position < 0) {
-            throw new UsageException("Only the source and the steps that all targets share can be wrangled.");
-        }
-        Draft changed = draft.insert("steps", position, steps).withoutPasswords();
-        String last = "steps/" + (position + steps.size() - 1);
+        Diagram.Gap gap = draft.diagram().gapAfter(request.node());
+        Draft changed = draft.insert(gap.list(), gap.position(), steps).withoutPasswords();
+        String last = gap.list() + "/" + (gap.position() + steps.size() - 1);
         try {
             changed.outputOf(last);
         } catch (AvroflowException failure) {
@@ -101,12 +98,13 @@ public final class WrangleApi implements Api {
                 drafts.workspace().save(name + ".yaml", whole.text(), null).path());
     }
 
-    private static Column column(Draft draft, String node, int position, Context context) {
+    private static Column column(Draft draft, String node, String name, Context context) {
         Schema row = draft.outputOf(node).schema();
-        if (position < 0 || position >= row.getFields().size()) {
-            throw new UsageException("The rows have no column " + (position + 1) + " any more.");
+        Schema.Field field = row.getField(name);
+        if (field == null) {
+            throw new UsageException("The rows have no column '" + name + "' any more.");
         }
-        return new Column(row, row.getFields().get(position), context);
+        return new Column(row, field, context);
     }
 
     /** The step with its names and values standing for themselves, also where they look like a parameter. */

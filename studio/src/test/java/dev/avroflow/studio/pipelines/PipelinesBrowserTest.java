@@ -39,8 +39,8 @@ class PipelinesBrowserTest {
             addStep(user, "Source", "j");
             studio.screenshot(page, "pipelines-new-step");
             enter(user, "Location", "shops.csv");
-            user.tabTo(user.labelled("Key of these rows 1"));
-            page.keyboard().type("shop\tidd\n");
+            user.tabTo(user.labelled("Key here 1"));
+            user.keys("shop\tidd\n");
             assertThat(user.named(AriaRole.GROUP, "Match")).containsText("Did you mean 'id'?");
             studio.screenshot(page, "pipelines-failing");
             user.press("Backspace", "Enter");
@@ -51,14 +51,14 @@ class PipelinesBrowserTest {
 
             addStep(user, "join", "a");
             assertThat(user.labelled("Name (optional) 1")).isFocused();
-            page.keyboard().type("\tcity\t\t\ttotal\tsum(amount)\t\t\n");
-            page.keyboard().type("sales\tcount(*)\n");
+            user.keys("\tcity\t\t\ttotal\tsum(amount)\t\t\n");
+            user.keys("sales\tcount(*)\n");
             assertThat(user.named(AriaRole.COLUMNHEADER, "sales")).isVisible();
 
             user.tabTo(user.named(AriaRole.BUTTON, "Add a target"));
             user.press("Enter");
             assertThat(page.getByRole(AriaRole.DIALOG)).isVisible();
-            page.keyboard().type("totals.csv\n");
+            user.keys("totals.csv\n");
             assertThat(user.part("to/0")).containsText("3 rows");
             user.press("Control+s");
             assertThat(page.getByText("Saved totals.yaml")).isVisible();
@@ -100,7 +100,7 @@ class PipelinesBrowserTest {
             Gestures user = new Gestures(page);
             user.labelled("Pipeline text").click();
             user.press("Control+End");
-            page.keyboard().type("rejects: [oops");
+            user.keys("rejects: [oops");
             user.press("Control+Enter");
             assertThat(page.getByRole(AriaRole.ALERT)).containsText("not valid YAML");
             studio.screenshot(page, "pipelines-bad-yaml");
@@ -153,6 +153,15 @@ class PipelinesBrowserTest {
             studio.screenshot(page, "pipelines-running");
             user.click("Cancel");
             assertThat(page.getByText("The run was cancelled")).isVisible();
+
+            user.part("to/0").click();
+            user.labelled("Mode").focus();
+            user.press("c");
+            user.click("Run");
+            assertThat(page.getByRole(AriaRole.ALERT)).containsText(Pattern.compile("The run failed.*out.csv"));
+            studio.screenshot(page, "pipelines-run-failed");
+            user.click("Add a step after where");
+            studio.screenshot(page, "pipelines-add");
         }
 
         assertThat(folder.resolve("out.csv")).hasContent("old");
@@ -190,6 +199,6 @@ class PipelinesBrowserTest {
     private static void enter(Gestures user, String label, String text) {
         assertThat(user.labelled(label)).isFocused();
         user.press("Control+a");
-        user.page().keyboard().type(text + "\n");
+        user.keys(text + "\n");
     }
 }

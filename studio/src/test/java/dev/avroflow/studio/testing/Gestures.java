@@ -31,7 +31,18 @@ public record Gestures(Page page) {
     public void type(String label, String text) {
         labelled(label).click();
         press("Control+a");
-        page.keyboard().type(text);
+        keys(text);
+    }
+
+    /** Types wherever the focus is. A tab stands for that key. */
+    public void keys(String text) {
+        String[] parts = text.split("\t", -1);
+        for (int i = 0; i < parts.length; i++) {
+            if (i > 0) {
+                press("Tab");
+            }
+            page.keyboard().type(parts[i]);
+        }
     }
 
     public void press(String... keys) {

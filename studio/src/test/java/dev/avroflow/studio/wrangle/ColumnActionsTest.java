@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnActionsTest {
@@ -130,7 +131,7 @@ class ColumnActionsTest {
     void keepingAndRemovingDivideTheRowsForEveryTest() throws IOException {
         open("{\"s\": \"a\"}", "{\"s\": \"b\"}", "{\"s\": \"c\"}", "{\"s\": null}");
         String start = text;
-        JsonNode tests = studio.call("wrangle/actions", about(0))
+        JsonNode tests = studio.call("wrangle/actions", about(""))
                 .valueStream()
                 .filter(action -> action.get("id").asText().equals("Send to errors"))
                 .findFirst()
@@ -165,6 +166,19 @@ class ColumnActionsTest {
                 .contains("'n'");
     }
 
+    @ParameterizedTest
+    @CsvSource({"to/0, to/0/steps/1", "to/0/steps/0, to/0/steps/1", "steps/0/join/from, steps/0/join/steps/0", "from, steps/0"})
+    void aStepGoesRightAfterThePartWhoseRowsAreShown(String shown, String added) throws IOException {
+        open("{\"n\": 1}");
+        text += "steps:\n- join: {from: in.jsonl, on: n}\nto: {location: out.csv, steps: {limit: 1}}\n";
+        node = shown;
+
+        apply(0, "Filter Keep rows", Map.of("value", "1"));
+
+        assertThat(node).isEqualTo(added);
+        assertThat(view().at("/selected/node/summary").asText()).isEqualTo("n = 1");
+    }
+
     @Test
     void aPipelineIsSavedBesideEarlierFilesAndNeverOverThem() throws IOException {
         open("{\"n\": 1}");
@@ -182,9 +196,7 @@ class ColumnActionsTest {
     }
 
     private List<String> offers(String column) {
-        int position =
-                view().at("/selected/records/columns").findValuesAsText("name").indexOf(column);
-        return studio.call("wrangle/actions", about(position)).findValuesAsText("id");
+        return studio.call("wrangle/actions", about(column)).findValuesAsText("id");
     }
 
     private void apply(int column, String action, Map<String, Object> values) {
@@ -194,21 +206,21 @@ class ColumnActionsTest {
     }
 
     private Map<String, Object> request(int column, String action, Map<String, Object> values) {
-        Map<String, Object> request = new HashMap<>(about(column));
+        Map<String, Object> request = new HashMap<>(about(view().at("/selected/records/columns/" + column + "/name").asText()));
         request.putAll(Map.of("action", action, "values", values));
         return request;
     }
 
-    private Map<String, Object> about(int column) {
+    private Map<String, Object> about(String column) {
         return Map.of("path", "recipe.yaml", "text", text, "node", node, "column", column);
     }
 
     private JsonNode view() {
-        return studio.call("pipeline/view", about(0));
+        return studio.call("pipeline/view", about(""));
     }
 
     private String finish() {
-        return studio.call("wrangle/finish", about(0)).get("path").asText();
+        return studio.call("wrangle/finish", about("")).get("path").asText();
     }
 
     /** The records that the saved pipeline writes, as JSON. */

@@ -53,7 +53,7 @@ class WrangleBrowserTest {
 
             user.choose("Menu of celsius", "Send to errors…");
             user.labelled("Where celsius").focus();
-            page.keyboard().type("is g");
+            user.keys("is g");
             user.type("Value", "hot");
             user.press("Enter");
             assertThat(page.getByRole(AriaRole.ALERT)).containsText("hot");
@@ -66,13 +66,14 @@ class WrangleBrowserTest {
             user.choose("Menu of id", "Drop");
             assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isHidden();
             user.press("Control+z");
+assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isVisible();
             user.tabTo(user.named(AriaRole.BUTTON, "Menu of note"));
             user.press("Enter");
             user.named(AriaRole.MENUITEM, "Fill nulls…").waitFor();
             user.press("f", "Enter");
-            page.keyboard().type("it's fine\n");
+            user.keys("it's fine\n");
             assertThat(user.preview()).containsText("it's fine");
-            assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isVisible();
+            
             studio.screenshot(page, "wrangle");
             user.named(AriaRole.TAB, "Refused 30").click();
             assertThat(user.labelled("Refused records")).containsText("no weather is like that");

@@ -1,15 +1,14 @@
 // Source, steps, targets and rejects from left to right, with a button on each line that adds a step there.
 import { useCall } from '../../lib/api.js';
-import { Fragment, h, useLayoutEffect, useRef } from '../../lib/view.js';
+import { Fragment, h } from '../../lib/view.js';
 import { Button, MenuButton, pickLocation } from '../../ui/index.js';
-import { PartCard, followSelection, iconOf, nameOf } from './parts.js';
+import { PartCard, iconOf, nameOf, useSelectionInView } from './parts.js';
 
 /** counts has a run's counts by the id of each part, if it is of this very pipeline. */
 export function Diagram({ view, draft, counts, onAdded }) {
-  const ref = useRef();
   const kinds = useCall('pipeline/steps', {}).data ?? [];
   const selected = view.selected.node.id;
-  useLayoutEffect(() => followSelection(ref.current), [selected, view.trunk.length, view.branches.flat().length]);
+  const ref = useSelectionInView(selected, view.trunk.length + view.branches.flat().length);
 
   const add = (edit) => draft.edit({ op: 'add', ...edit }).then(() => onAdded(edit.kind));
   const addEndpoint = async (at, title) => {
@@ -26,25 +25,30 @@ export function Diagram({ view, draft, counts, onAdded }) {
   }));
 
   const card = (node) => h('div.station',
-    h(PartCard, { node, draft, selected: node.id === selected, counts: counts?.get(node.id) }),
-    node.side.length > 0 && h('div.side', { role: 'group', 'aria-label': 'The joined source' }, chain(node.side, `${node.id}/join/`)));
+    h(PartCard, { node, draft, selected: node.id === selected, counts: counts && (counts.get(node.id) ?? null) }),
+    node.side.length > 0 && h('div.side', { role: 'group', 'aria-label': 'The joined source' }, side(node.side, `${node.id}/join/`)));
 
-  /** A source and its steps. */
-  const chain = (nodes, prefix) => nodes.map((node, index) =>
-    h(Fragment, card(node), line(`${prefix}steps/${index}`, `Add a step after ${prefix ? 'the joined ' : ''}${nameOf(node)}`)));
+  const lineAfter = (nodes, index, prefix) =>
+    line(`${prefix}steps/${index}`, `Add a step after ${prefix ? 'the joined ' : ''}${nameOf(nodes[index])}`);
+
+  const side = (nodes, prefix) => nodes.map((node, index) => h(Fragment, card(node), lineAfter(nodes, index, prefix)));
 
   const branch = (nodes, number) => h('div.branch', { role: 'group', 'aria-label': `Target ${number + 1}` }, nodes.map((node, index) =>
     h(Fragment, line(`to/${number}/steps/${index}`, `Add a step before ${nameOf(node)}`), card(node))));
 
-  const offer = (label, onClick) => h(Fragment, h('span.line'), h(Button, { class: 'offer', icon: 'plus', onClick }, label));
+  const offer = (label, onClick) => h('div.branch.unused', h('span.line'), h(Button, { class: 'offer', icon: 'plus', onClick }, label));
 
+  // A long pipeline wraps like text, and each row after the first starts with a line.
+  const { trunk } = view;
   return h('section.diagram', { ref, 'aria-label': 'Diagram' },
     h('div.flow',
-      chain(view.trunk, ''),
-      h('div.branches',
-        view.branches.map(branch),
-        h('div.branch.unused', offer('Add a target', () => addEndpoint('to', 'Choose a target'))),
-        view.rejects
-          ? h('div.branch.refusals', h('span.line'), card(view.rejects))
-          : h('div.branch.unused', offer('Collect errors', () => addEndpoint('rejects', 'Choose where refused records go'))))));
+      trunk.map((node, index) => h('div.stretch', index > 0 && lineAfter(trunk, index - 1, ''), card(node))),
+      h('div.stretch',
+        lineAfter(trunk, trunk.length - 1, ''),
+        h('div.branches',
+          view.branches.map(branch),
+          view.rejects && h('div.branch.refusals', h('span.line'), card(view.rejects)),
+          offer('Add a target', () => addEndpoint('to', 'Choose a target')),
+          !view.rejects && offer('Collect errors', () => addEndpoint('rejects', 'Choose where refused records go'))))),
+    h('p.legend.muted', counts ? 'Counts are those of the last run.' : 'Counts are those of a sample from the start of the source.'));
 }

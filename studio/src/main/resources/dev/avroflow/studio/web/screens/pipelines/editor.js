@@ -2,6 +2,7 @@
 import { go, useUnsavedGuard } from '../../lib/router.js';
 import { Fragment, h, useEffect, useLayoutEffect, useRef, useState } from '../../lib/view.js';
 import { Badge, Button, Empty, Failure, Loading, Notice, Panel, ScreenHeader } from '../../ui/index.js';
+import { columnMenu } from '../wrangle/actions.js';
 import { Diagram } from './diagram.js';
 import { useDraft, useShortcuts, useTyping, useView } from './draft.js';
 import { PartForm } from './form.js';
@@ -21,7 +22,7 @@ function MappingPane({ draft, node, onClose }) {
 }
 
 function Workbench({ draft, view, run, tab, onTab, onMap }) {
-  const { node } = view.data.selected;
+  const { node, rowsOf } = view.data.selected;
   const ref = useRef();
   /** A part that was just added gets the focus in its form. */
   const [added, setAdded] = useState(false);
@@ -37,7 +38,7 @@ function Workbench({ draft, view, run, tab, onTab, onMap }) {
     h(Panel, { title: nameOf(node), class: 'settings', 'aria-label': 'Settings', actions: h(PartMenu, { node, draft }) },
       h(PartForm, { detail: view.data.selected, draft, settled: !view.loading },
         node.role === 'step' && MAPPED.includes(node.title) && h(Button, { icon: 'mapping', onClick: () => onMap(node.id) }, 'Draw the mapping'))),
-    h(Preview, { view, tab, onTab, more: { id: 'run', label: 'Run', draw: report } }));
+    h(Preview, { view, tab, onTab, columnMenu: (column) => columnMenu(draft, rowsOf, column), more: { id: 'run', label: 'Run', draw: report } }));
 }
 
 function Main({ view, ...props }) {

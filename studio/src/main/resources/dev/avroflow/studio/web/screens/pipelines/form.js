@@ -1,6 +1,7 @@
 // The form of the selected part. A value goes into the pipeline when its input is left, or on Enter.
 import { Fragment, h, useLayoutEffect, useRef, useState } from '../../lib/view.js';
 import { Button, Notice } from '../../ui/index.js';
+import { Explanation } from './explanation.js';
 import { FormInput } from './inputs.js';
 
 function LiveField({ field, node, draft, problem, settled }) {
@@ -35,7 +36,7 @@ function LiveField({ field, node, draft, problem, settled }) {
   return h('div', { ref, onKeyDown }, h(FormInput, {
     field: { ...field, optional: true },
     value: own ? own.value : field.value,
-    error: refusal ?? problem,
+    error: (refusal ?? problem) && h(Explanation, { message: refusal ?? problem }),
     target: node.role !== 'source' && !field.node,
     onValue,
     onDone,
@@ -46,7 +47,7 @@ function Fields({ detail: { node, description, fields }, draft, settled }) {
   const [showsAll, setShowsAll] = useState(false);
   /** A field that was shown stays when it is emptied. */
   const seen = useRef(new Set()).current;
-  const named = node.problem && (fields.find(({ key }) => key === node.problem.key));
+  const named = node.problem && (fields.find(({ key }) => key === node.problem.key) ?? fields.find(({ key }) => key === ''));
   fields.filter((field) => field.main || field === named).forEach(({ key }) => seen.add(key));
   const others = fields.filter(({ key }) => !seen.has(key));
   const draw = (field) => h(LiveField, {
@@ -56,7 +57,7 @@ function Fields({ detail: { node, description, fields }, draft, settled }) {
   return h(Fragment,
     description && h('p.muted', description),
     fields.filter(({ key }) => showsAll || seen.has(key)).map(draw),
-    node.problem && !named && h(Notice, { tone: 'bad' }, node.problem.message),
+    node.problem && !named && h(Notice, { tone: 'bad' }, h(Explanation, node.problem)),
     others.length > 0 && h(Button, {
       class: 'more-options', kind: 'ghost', small: true, icon: showsAll ? 'minus' : 'plus', 'aria-expanded': showsAll, onClick: () => setShowsAll(!showsAll),
     }, showsAll ? 'Fewer options' : 'More options'));

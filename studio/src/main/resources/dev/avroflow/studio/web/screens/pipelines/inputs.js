@@ -2,6 +2,9 @@
 import { h, useId, useLayoutEffect, useRef } from '../../lib/view.js';
 import { Button, Checkbox, Field, Select, TextArea, TextInput, pickLocation } from '../../ui/index.js';
 
+/** The characters that two inputs show beside each other. Longer texts get a line each. */
+const SIDE_BY_SIDE = { first: 14, second: 21 };
+
 const Offers = ({ id, texts }) => texts?.length > 0 && h('datalist', { id }, texts.map((value) => h('option', { value })));
 
 function Note({ error, help }) {
@@ -34,6 +37,7 @@ function Rows({ field, value, error, onValue, onDone }) {
   };
 
   const drawRow = (cells, row) => h('div.form-row', {
+    class: { long: cells[0]?.length > SIDE_BY_SIDE.first || cells[1]?.length > SIDE_BY_SIDE.second },
     onFocusOut: (event) => event.currentTarget.contains(event.relatedTarget) || onDone(),
   },
   field.columns.map((heading, column) => h(TextInput, {

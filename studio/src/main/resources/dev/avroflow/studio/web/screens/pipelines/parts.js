@@ -1,6 +1,6 @@
 // What the diagram and the wrangler's step list share.
 import { counted, formatCount } from '../../lib/format.js';
-import { Fragment, h } from '../../lib/view.js';
+import { Fragment, h, useLayoutEffect, useRef } from '../../lib/view.js';
 import { Badge, Button, Icon, MenuButton } from '../../ui/index.js';
 
 const ICONS = {
@@ -17,12 +17,12 @@ function Counts({ node, counts = { out: node.rows, rejected: node.rejected } }) 
   if (node.state === 'failed') return h(Badge, { tone: 'bad' }, h(Icon, { name: 'alert' }), 'Error');
   if (node.state === 'blank') return h(Badge, { tone: 'warn' }, 'To fill in');
   if (node.state === 'waiting') return h('span.muted', 'Waiting');
-  return h(Fragment,
+  return counts && h(Fragment,
     h('span.truncate', counted(counts.out, 'row')),
     counts.rejected > 0 && h(Badge, { tone: 'bad', title: `${counted(counts.rejected, 'record')} refused` }, `${formatCount(counts.rejected)} refused`));
 }
 
-/** A part as a button that selects it. counts are those of a whole run; without them the sample's are shown. */
+/** A part as a button that selects it. counts are those of a whole run; null for none; if absent, the sample's are shown. */
 export function PartCard({ node, draft, selected, counts, ...props }) {
   const onKeyDown = (event) => {
     const by = event.altKey && { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
@@ -46,11 +46,20 @@ export function PartCard({ node, draft, selected, counts, ...props }) {
   h('span.part-counts', h(Counts, { node, counts })));
 }
 
-/** The focus follows the selection while it is on a card, so that a step can be moved several places by keyboard. */
-export function followSelection(holder) {
-  const card = holder?.querySelector('.part[aria-current=true]');
-  card?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  if (document.activeElement === document.body || document.activeElement.matches('.part')) card?.focus();
+/**
+ * A ref for the holder of a number of cards, which keeps the selected one in view. The focus follows it while that is on
+ * a card, so that a step can be moved several places by keyboard.
+ */
+export function useSelectionInView(selected, count) {
+  const ref = useRef();
+  const isFirst = useRef(true);
+  useLayoutEffect(() => {
+    const card = ref.current.querySelector('.part[aria-current=true]');
+    card?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    if (!isFirst.current && document.activeElement.matches('body, .part')) card?.focus();
+    isFirst.current = false;
+  }, [selected, count]);
+  return ref;
 }
 
 export function PartMenu({ node, draft }) {

@@ -3,6 +3,7 @@ import { call, useCall } from '../../lib/api.js';
 import { counted, formatCount } from '../../lib/format.js';
 import { Fragment, h, useEffect, useState } from '../../lib/view.js';
 import { Badge, Button, Failure, Loading, MenuButton, Notice, promptDialog, toast } from '../../ui/index.js';
+import { Explanation } from './explanation.js';
 import { RefusedList } from './preview.js';
 
 const POLL_MILLIS = 250;
@@ -102,6 +103,6 @@ function Summary({ status, path }) {
 export function RunReport({ status, path }) {
   if (isActive(status)) return h(Progress, { status });
   if (status.state === 'done') return h(Summary, { status, path });
-  if (status.state === 'failed') return h(Failure, { title: 'The run failed', error: status.problem });
+  if (status.state === 'failed') return h(Failure, { title: 'The run failed', error: h(Explanation, { message: status.problem.message }) });
   return h('div.state', { role: 'status' }, h('h2', 'The run was cancelled'), h('p', 'Every target is as it was.'));
 }

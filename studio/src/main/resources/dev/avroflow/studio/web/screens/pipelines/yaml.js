@@ -1,6 +1,7 @@
 // The pipeline's text, beside the diagram. It is applied when left, so that no half-typed location is ever opened.
+import { useUnsavedGuard } from '../../lib/router.js';
 import { h, useLayoutEffect, useRef, useState } from '../../lib/view.js';
-import { Button, Notice, Panel } from '../../ui/index.js';
+import { Button, Notice, Panel, toast } from '../../ui/index.js';
 
 /** lines are the first and last of the selected part. */
 export function YamlPane({ draft, lines: [first, last] = [], problem, errorLines }) {
@@ -9,6 +10,7 @@ export function YamlPane({ draft, lines: [first, last] = [], problem, errorLines
   const ref = useRef();
   const text = typed ?? draft.text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 
+  useUnsavedGuard(typed !== null);
   useLayoutEffect(() => {
     if (!ref.current.contains(document.activeElement)) ref.current.querySelector('.marked')?.scrollIntoView({ block: 'nearest' });
   }, [first]);
@@ -21,7 +23,10 @@ export function YamlPane({ draft, lines: [first, last] = [], problem, errorLines
     const settings = unsent.current;
     if (settings === null) return;
     unsent.current = null;
-    draft.tryEdit({ op: 'text', settings }).then(() => setTyped(unsent.current), () => draft.setText(settings).then(() => setTyped(null)));
+    draft.tryEdit({ op: 'text', settings }).then(() => setTyped(unsent.current), (failure) => {
+      unsent.current ??= settings;
+      toast(failure.message, 'bad');
+    });
   };
   const onKeyDown = (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && apply();
 

@@ -3,6 +3,7 @@ import { call } from '../../lib/api.js';
 import { h, useState } from '../../lib/view.js';
 import { Dialog, ask, dialogActions } from '../../ui/dialog.js';
 import { Notice, toast } from '../../ui/index.js';
+import { Explanation } from '../pipelines/explanation.js';
 import { FormInput } from '../pipelines/inputs.js';
 
 function ActionDialog({ title, fields, apply, onAnswer }) {
@@ -20,12 +21,12 @@ function ActionDialog({ title, fields, apply, onAnswer }) {
       value: values[field.key] ?? field.value,
       onValue: (value) => setValues((others) => ({ ...others, [field.key]: value })),
     })),
-    error && h(Notice, { tone: 'bad' }, error.message));
+    error && h(Notice, { tone: 'bad' }, h(Explanation, { message: error.message })));
 }
 
-/** The menu of the column at a position among the rows of a part. A step that it adds comes right after that part. */
-export async function columnMenu(draft, node, { name }, column) {
-  const about = { path: draft.path, node, column };
+/** The menu of a column among the rows of a part. A step that it adds comes right after that part. */
+export async function columnMenu(draft, node, { name }) {
+  const about = { path: draft.path, node, column: name };
   const item = ({ id, label, fields }) => {
     const apply = (values) => draft.change((text) => call('wrangle/apply', { ...about, text, action: id, values }));
     return fields.length > 0

@@ -1,11 +1,11 @@
 // Cleaning a source column by column. The list of steps is a pipeline that has no target yet.
 import { call, useCall } from '../../lib/api.js';
 import { go, link, useUnsavedGuard } from '../../lib/router.js';
-import { h, useLayoutEffect, useRef, useState } from '../../lib/view.js';
+import { h, useState } from '../../lib/view.js';
 import { Button, Empty, Failure, Loading, Panel, ScreenHeader, pickLocation, toast } from '../../ui/index.js';
 import { useDraft, useShortcuts, useView } from '../pipelines/draft.js';
 import { PartForm } from '../pipelines/form.js';
-import { History, PartCard, PartMenu, followSelection, nameOf } from '../pipelines/parts.js';
+import { History, PartCard, PartMenu, nameOf, useSelectionInView } from '../pipelines/parts.js';
 import { Preview } from '../pipelines/preview.js';
 import { columnMenu } from './actions.js';
 
@@ -18,9 +18,8 @@ async function chooseSource() {
 }
 
 function StepList({ view, draft }) {
-  const ref = useRef();
   const selected = view.selected.node.id;
-  useLayoutEffect(() => followSelection(ref.current), [selected, view.trunk.length]);
+  const ref = useSelectionInView(selected, view.trunk.length);
   return h(Panel, { title: 'Steps', class: 'recipe' },
     h('ol.scroll', { ref }, view.trunk.map((node) => h('li', h(PartCard, { node, draft, selected: node.id === selected })))),
     view.trunk.length === 1 && h('p.muted', 'Open a column\'s menu to add a step: parse it, change its type, filter by it and more.'));
@@ -35,7 +34,7 @@ function Bench({ view, draft }) {
     h(StepList, { view: view.data, draft }),
     h(Panel, { title: nameOf(detail.node), class: 'settings', 'aria-label': 'Settings', actions: h(PartMenu, { node: detail.node, draft }) },
       h(PartForm, { detail, draft, settled: !view.loading })),
-    h(Preview, { view, tab, onTab: setTab, columnMenu: (column, index) => columnMenu(draft, detail.rowsOf, column, index) }));
+    h(Preview, { view, tab, onTab: setTab, columnMenu: (column) => columnMenu(draft, detail.rowsOf, column) }));
 }
 
 function Wrangler({ startText }) {
