@@ -155,6 +155,9 @@ class PipelinesBrowserTest {
             assertThat(page.getByText("The run was cancelled")).isVisible();
 
             user.part("to/0").click();
+            user.click("More options");
+            user.labelled("No header").click();
+            assertThat(user.labelled("Pipeline text")).hasValue(Pattern.compile("replace, no_header: true}"));
             user.labelled("Mode").focus();
             user.press("c");
             user.click("Run");

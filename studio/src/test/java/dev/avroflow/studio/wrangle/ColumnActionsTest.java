@@ -131,7 +131,7 @@ class ColumnActionsTest {
     void keepingAndRemovingDivideTheRowsForEveryTest() throws IOException {
         open("{\"s\": \"a\"}", "{\"s\": \"b\"}", "{\"s\": \"c\"}", "{\"s\": null}");
         String start = text;
-        JsonNode tests = studio.call("wrangle/actions", about(""))
+        JsonNode tests = studio.call("wrangle/actions", about("s"))
                 .valueStream()
                 .filter(action -> action.get("id").asText().equals("Send to errors"))
                 .findFirst()

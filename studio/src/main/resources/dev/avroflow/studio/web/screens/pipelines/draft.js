@@ -1,6 +1,6 @@
 // A pipeline's text while it is edited. The server makes every change; the page keeps the versions.
 import { call, useCall } from '../../lib/api.js';
-import { useLayoutEffect, useReducer, useRef, useState } from '../../lib/view.js';
+import { useLayoutEffect, useReducer, useRef } from '../../lib/view.js';
 import { toast } from '../../ui/index.js';
 
 const MOST_VERSIONS = 500;
@@ -96,10 +96,4 @@ export function useShortcuts(draft, others = {}) {
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);
   });
-}
-
-/** Whether text has been typed that is not in the draft yet, and the props for the element that holds the inputs. */
-export function useTyping() {
-  const [typing, setTyping] = useState(false);
-  return [typing, { onInput: () => setTyping(true), onFocusOut: () => setTyping(false) }];
 }

@@ -4,7 +4,7 @@ import { Fragment, h, useEffect, useLayoutEffect, useRef, useState } from '../..
 import { Badge, Button, Empty, Failure, Loading, Notice, Panel, ScreenHeader } from '../../ui/index.js';
 import { columnMenu } from '../wrangle/actions.js';
 import { Diagram } from './diagram.js';
-import { useDraft, useShortcuts, useTyping, useView } from './draft.js';
+import { useDraft, useShortcuts, useView } from './draft.js';
 import { PartForm } from './form.js';
 import { History, PartMenu, nameOf } from './parts.js';
 import { Preview } from './preview.js';
@@ -57,7 +57,6 @@ export function Editor({ file, startText }) {
   const draft = useDraft(path, startText);
   const view = useView(draft);
   const run = useRun(draft);
-  const [typing, typingProps] = useTyping();
   const [tab, setTab] = useState('rows');
   const [showsYaml, setShowsYaml] = useState(true);
   const [mapped, setMapped] = useState(null);
@@ -67,7 +66,7 @@ export function Editor({ file, startText }) {
     const saved = await file.save(await draft.settled());
     if (saved && saved.path !== path) go('pipelines', { path: saved.path }, { replace: true });
   };
-  useUnsavedGuard(typing || draft.busy || (dirty && draft.text !== startText));
+  useUnsavedGuard(draft.busy || (dirty && draft.text !== startText));
   useShortcuts(draft, { s: save });
   useEffect(() => setTab((shown) => (shown === 'run' && !run.active ? 'rows' : shown)), [draft.node]);
   useEffect(() => { if (run.active) setTab('run'); }, [run.active]);
@@ -80,7 +79,7 @@ export function Editor({ file, startText }) {
     ? `To run it from the command line, set the environment's ${variables.join(', ')}.`
     : `From the command line: avroflow run ${path}`;
 
-  return h('div.pipeline-editor', typingProps,
+  return h('div.pipeline-editor',
     h(ScreenHeader, { icon: 'pipeline', title: path, subtitle },
       dirty && h(Badge, { tone: 'warn' }, 'Unsaved'),
       h(History, { draft }),

@@ -1,4 +1,5 @@
 // The form of the selected part. A value goes into the pipeline when its input is left, or on Enter.
+import { useUnsavedGuard } from '../../lib/router.js';
 import { Fragment, h, useLayoutEffect, useRef, useState } from '../../lib/view.js';
 import { Button, Notice } from '../../ui/index.js';
 import { Explanation } from './explanation.js';
@@ -11,12 +12,12 @@ function LiveField({ field, node, draft, problem, settled }) {
   const [refusal, setRefusal] = useState(null);
   const unsent = useRef(null);
   const isRows = Array.isArray(field.value);
+  useUnsavedGuard(Boolean(unsent.current || refusal));
 
   // Rows that are being filled in stay as they are: the server leaves out those that are still empty.
-  const release = (focused) => {
-    if (settled && !unsent.current && !refusal && !(isRows && ref.current.contains(focused))) setOwn(null);
-  };
-  useLayoutEffect(() => release(document.activeElement), [settled, field]);
+  useLayoutEffect(() => {
+    if (settled && !unsent.current && !refusal && !(isRows && ref.current.contains(document.activeElement))) setOwn(null);
+  }, [settled, field]);
 
   const onValue = (value) => {
     unsent.current = { value };
