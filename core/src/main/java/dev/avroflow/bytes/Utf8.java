@@ -61,38 +61,40 @@ public final class Utf8 {
         return at;
     }
 
-    // The ranges are those of table 3-7 in the Unicode standard.
     private static boolean isValidFrom(byte[] bytes, int start, int end) {
         int at = end - start >= LONG_TEXT ? skipAscii(bytes, start, end) : start;
         while (true) {
-            int ascii = leadingAscii(bytes, at);
-            at += ascii;
+            at += leadingAscii(bytes, at);
             if (at >= end) {
                 return true;
             }
-            if (ascii == 16) {
-                continue;
-            }
-            int sequence = Words.getInt(bytes, at);
-            int first = sequence & 0xff;
-            int second = (sequence >> 8) & 0xff;
-            if ((sequence & 0xc0e0) == 0x80c0 && first >= 0xc2) {
-                at += 2;
-            } else if ((sequence & 0xc0c0f0) == 0x8080e0
-                    && (first != 0xe0 || second >= 0xa0)
-                    && (first != 0xed || second < 0xa0)) {
-                at += 3;
-            } else if ((sequence & 0xc0c0c0f8) == 0x808080f0
-                    && first <= 0xf4
-                    && (first != 0xf0 || second >= 0x90)
-                    && (first != 0xf4 || second < 0x90)) {
-                at += 4;
-            } else {
-                return false;
-            }
-            if (at > end) {
-                return false;
+            // Where the next character starts must not wait for a search, or other scripts than Latin would crawl.
+            while (at < end && bytes[at] < 0) {
+                int size = sizeOfSequence(Words.getInt(bytes, at));
+                at += size;
+                if (size == 0 || at > end) {
+                    return false;
+                }
             }
         }
+    }
+
+    /** The bytes of the character that is not ASCII, or 0 if it is malformed. See table 3-7 in the Unicode standard. */
+    private static int sizeOfSequence(int sequence) {
+        int first = sequence & 0xff;
+        int second = (sequence >> 8) & 0xff;
+        if ((sequence & 0xc0e0) == 0x80c0 && first >= 0xc2) {
+            return 2;
+        } else if ((sequence & 0xc0c0f0) == 0x8080e0
+                && (first != 0xe0 || second >= 0xa0)
+                && (first != 0xed || second < 0xa0)) {
+            return 3;
+        }
+        return (sequence & 0xc0c0c0f8) == 0x808080f0
+                        && first <= 0xf4
+                        && (first != 0xf0 || second >= 0x90)
+                        && (first != 0xf4 || second < 0x90)
+                ? 4
+                : 0;
     }
 }
