@@ -72,8 +72,14 @@ public final class Diagram {
         Part part = part(id);
         String owner = id.substring(0, id.lastIndexOf('/') + 1);
         return switch (part.role()) {
-            case STEP -> new Gap(owner.substring(0, owner.length() - 1), Integer.parseInt(id.substring(owner.length())) + 1);
-            case TARGET -> new Gap(id + "/steps", branches.get(Integer.parseInt(id.substring(owner.length()))).size() - 1);
+            case STEP ->
+                new Gap(owner.substring(0, owner.length() - 1), Integer.parseInt(id.substring(owner.length())) + 1);
+            case TARGET ->
+                new Gap(
+                        id + "/steps",
+                        branches.get(Integer.parseInt(id.substring(owner.length())))
+                                        .size()
+                                - 1);
             default -> new Gap(owner + "steps", 0);
         };
     }

@@ -253,9 +253,9 @@ public final class Draft {
         Tried result = tried.get(part.id());
         if (result == null) {
             try {
-            result = part.role() == Part.Role.SOURCE
-                    ? source(part)
-                    : through(steps(part), tried(requireNonNull(part.input())));
+                result = part.role() == Part.Role.SOURCE
+                        ? source(part)
+                        : through(steps(part), tried(requireNonNull(part.input())));
             } catch (AvroflowException e) {
                 failures.put(part.id(), e);
                 throw e;

@@ -98,7 +98,7 @@ final class Job {
 
     private void run() {
         Status result;
- try {
+        try {
             result = done(begin(Execution.of(
                             spec, drafts.workspace().settings().withProgress(now -> progress = now), spark))
                     .execute());

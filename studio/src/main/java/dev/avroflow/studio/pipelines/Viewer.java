@@ -153,6 +153,7 @@ final class Viewer {
             case Content.LOCATION -> Stream.of(Content.LOCATION, "table");
             case "join" -> Stream.of("type", "on");
             case "decode", "encode" -> Stream.of("field", "format");
+            case "aggregate" -> Stream.of("by", "values");
             case "require" -> Stream.of("check");
             case "nest" -> Stream.of("schema");
             default -> Stream.of();

@@ -56,7 +56,8 @@ final class Conditions {
         Conditions conditions = new Conditions(column);
         List<FormField> fields = List.of(
                 Answers.choice("test", "Where " + column.name(), conditions.tests.keySet()),
-                Answers.text("value", "Value", "").help("Without quotes. A test for null needs none.")
+                Answers.text("value", "Value", "")
+                        .help("Without quotes. A test for null needs none.")
                         .offers(List.of(
                                 column.kind() == Kind.ENUM
                                         ? column.type().value().getEnumSymbols()

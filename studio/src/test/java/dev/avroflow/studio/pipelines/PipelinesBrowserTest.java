@@ -7,6 +7,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.avroflow.studio.testing.Gestures;
 import dev.avroflow.studio.testing.Studio;
+import dev.avroflow.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -169,6 +170,33 @@ class PipelinesBrowserTest {
 
         assertThat(folder.resolve("out.csv")).hasContent("old");
         assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("."));
+    }
+
+    @Test
+    void editsATargetsOwnStepsAndAParameterOfAnExample() throws IOException {
+        Files.copy(Project.ORDERS, folder.resolve("orders.avro"));
+        String written = Files.readString(Project.ROOT.resolve("examples/avro-to-tables/pipeline.yaml"));
+        Path file =
+                Files.writeString(Files.createDirectory(folder.resolve("job")).resolve("p.yaml"), written);
+        try (Studio studio = Studio.in(folder)) {
+            Page page = studio.open("#/pipelines?path=job/p.yaml");
+            Gestures user = new Gestures(page);
+            user.part("to/2/steps/0").click();
+            assertThat(user.labelled("Expression 2")).hasValue("index(items[*]) + 1");
+            studio.screenshot(page, "pipelines-targets");
+            user.choose("Menu of sku", "Drop");
+            assertThat(user.part("to/2/steps/1")).containsText("sku");
+            user.click("Parameters");
+            user.type("Default 1", "shop.db\n");
+            user.part("to/2").click();
+            user.named(AriaRole.TAB, "SQL").click();
+            assertThat(page.locator("pre")).containsText("order_lines");
+            assertThat(page.locator("pre")).not().containsText("sku");
+            user.click("Save");
+            assertThat(page.getByText("Saved job/p.yaml")).isVisible();
+        }
+
+        assertThat(file).hasContent(written.replace("out/shop.db", "shop.db") + "      - drop: sku\n");
     }
 
     @Test

@@ -167,7 +167,12 @@ class ColumnActionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"to/0, to/0/steps/1", "to/0/steps/0, to/0/steps/1", "steps/0/join/from, steps/0/join/steps/0", "from, steps/0"})
+    @CsvSource({
+        "to/0, to/0/steps/1",
+        "to/0/steps/0, to/0/steps/1",
+        "steps/0/join/from, steps/0/join/steps/0",
+        "from, steps/0"
+    })
     void aStepGoesRightAfterThePartWhoseRowsAreShown(String shown, String added) throws IOException {
         open("{\"n\": 1}");
         text += "steps:\n- join: {from: in.jsonl, on: n}\nto: {location: out.csv, steps: {limit: 1}}\n";
@@ -206,7 +211,8 @@ class ColumnActionsTest {
     }
 
     private Map<String, Object> request(int column, String action, Map<String, Object> values) {
-        Map<String, Object> request = new HashMap<>(about(view().at("/selected/records/columns/" + column + "/name").asText()));
+        Map<String, Object> request = new HashMap<>(
+                about(view().at("/selected/records/columns/" + column + "/name").asText()));
         request.putAll(Map.of("action", action, "values", values));
         return request;
     }

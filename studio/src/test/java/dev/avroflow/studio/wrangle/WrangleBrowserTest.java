@@ -66,14 +66,14 @@ class WrangleBrowserTest {
             user.choose("Menu of id", "Drop");
             assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isHidden();
             user.press("Control+z");
-assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isVisible();
+            assertThat(user.named(AriaRole.COLUMNHEADER, "id")).isVisible();
             user.tabTo(user.named(AriaRole.BUTTON, "Menu of note"));
             user.press("Enter");
             user.named(AriaRole.MENUITEM, "Fill nulls…").waitFor();
             user.press("f", "Enter");
             user.keys("it's fine\n");
             assertThat(user.preview()).containsText("it's fine");
-            
+
             studio.screenshot(page, "wrangle");
             user.named(AriaRole.TAB, "Refused 30").click();
             assertThat(user.labelled("Refused records")).containsText("no weather is like that");
