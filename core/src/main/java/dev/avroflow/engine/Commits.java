@@ -17,9 +17,13 @@ public final class Commits {
             try {
                 Io.run("commit " + target.name(), target::commit);
             } catch (DataException e) {
-                throw done.isEmpty() || e instanceof CommitUnknownException
-                        ? e
-                        : new DataException(e.getMessage() + " Committed already: " + String.join(", ", done) + ".", e);
+                if (done.isEmpty()) {
+                    throw e;
+                }
+                String message = e.getMessage() + " Committed already: " + String.join(", ", done) + ".";
+                throw e instanceof CommitUnknownException
+                        ? new CommitUnknownException(message)
+                        : new DataException(message, e);
             }
             done.add(target.name());
         }

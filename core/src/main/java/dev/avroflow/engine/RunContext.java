@@ -10,7 +10,7 @@ import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.LocalStorage;
 import dev.avroflow.storage.PipeFile;
-import dev.avroflow.storage.Staging;
+import dev.avroflow.storage.ScratchFolder;
 import dev.avroflow.storage.Storages;
 import java.io.File;
 import java.io.InputStream;
@@ -42,7 +42,7 @@ public final class RunContext implements Context, AutoCloseable {
     private final Map<Object, AutoCloseable> shared = new LinkedHashMap<>();
     private final InputFile standardInput;
     private final Confinement confinement;
-    private @Nullable Path scratch;
+    private @Nullable ScratchFolder scratch;
     private Decisions decided = new Decisions(Instant.ofEpochMilli(System.currentTimeMillis()), Map.of());
     private @Nullable LongUnaryOperator truePositions;
 
@@ -133,9 +133,9 @@ public final class RunContext implements Context, AutoCloseable {
     @Override
     public synchronized Path scratchFolder() {
         if (scratch == null) {
-            scratch = Io.call("make a temporary folder", () -> Files.createTempDirectory("avroflow-"));
+            scratch = Io.call("make a temporary folder", ScratchFolder::new);
         }
-        return scratch;
+        return scratch.path();
     }
 
     @Override
@@ -195,9 +195,9 @@ public final class RunContext implements Context, AutoCloseable {
         try {
             closeShared();
         } finally {
-            Path used = scratch;
+            ScratchFolder used = scratch;
             if (used != null) {
-                Io.run("delete " + used, () -> Staging.deleteTree(used));
+                Io.run("delete " + used.path(), used::close);
             }
         }
     }

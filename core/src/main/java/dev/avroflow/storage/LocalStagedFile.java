@@ -5,13 +5,10 @@ import dev.avroflow.error.DataException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +27,7 @@ final class LocalStagedFile implements StagedFile {
             throw Storages.isFolder(location);
         }
         if (mode == Mode.CREATE && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            Staging.recover(path);
             throw Storages.exists(location);
         }
         if (Files.exists(path) && !Files.isWritable(path)) {
@@ -40,7 +38,7 @@ final class LocalStagedFile implements StagedFile {
             stream = new DurableStream(staging.fresh());
             staging.inheritPermissions();
             if (mode == Mode.APPEND && Files.exists(staging.target())) {
-                appendedTo = version();
+                appendedTo = Staging.versionOf(staging.target());
                 try (InputStream old = Files.newInputStream(staging.target())) {
                     old.transferTo(stream);
                 }
@@ -67,9 +65,9 @@ final class LocalStagedFile implements StagedFile {
     @Override
     public void commit() throws IOException {
         if (mode == Mode.REPLACE) {
-            staging.publish();
+            staging.alone(staging::publish);
         } else if (appendedTo != null) {
-            publishIfUnchanged(appendedTo);
+            staging.alone(this::publishIfUnchanged);
         } else if (!staging.publishIfAbsent()) {
             throw mode == Mode.CREATE ? Storages.exists(location) : changed();
         }
@@ -82,22 +80,12 @@ final class LocalStagedFile implements StagedFile {
         }
     }
 
-    private void publishIfUnchanged(List<Object> expected) throws IOException {
-        // The lock keeps another process from replacing the file between the check and the rename.
-        synchronized (LocalStagedFile.class) {
-            try (FileChannel old = FileChannel.open(staging.target(), StandardOpenOption.WRITE)) {
-                old.lock();
-                if (!version().equals(expected)) {
-                    throw changed();
-                }
-                staging.publish();
-            }
+    private void publishIfUnchanged() throws IOException {
+        if (Files.notExists(staging.target())
+                || !Staging.versionOf(staging.target()).equals(appendedTo)) {
+            throw changed();
         }
-    }
-
-    private List<Object> version() throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(staging.target(), BasicFileAttributes.class);
-        return List.of(String.valueOf(attributes.fileKey()), attributes.size(), attributes.lastModifiedTime());
+        staging.publish();
     }
 
     private DataException changed() {

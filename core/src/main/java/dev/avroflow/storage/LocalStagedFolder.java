@@ -13,8 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +31,9 @@ final class LocalStagedFolder implements StagedFolder {
     private final Mode mode;
     private final Staging staging;
     private final Set<DurableStream> streams = new HashSet<>();
-    private Set<Path> oldContent = Set.of();
+
+    /** What the old folder held when the new one was finished, with the version of each. */
+    private final Map<Path, List<Object>> seen = new HashMap<>();
 
     LocalStagedFolder(String location, Path path, Mode mode) throws IOException {
         this.location = location;
@@ -43,7 +47,7 @@ final class LocalStagedFolder implements StagedFolder {
         }
         staging = new Staging(path);
         try {
-            check(content(staging.target()));
+            staging.alone(() -> check(content(staging.target())));
             Files.createDirectory(staging.fresh());
             staging.inheritPermissions();
         } catch (IOException | RuntimeException e) {
@@ -74,13 +78,7 @@ final class LocalStagedFolder implements StagedFolder {
 
     @Override
     public void prepare() throws IOException {
-        oldContent = content(staging.target());
-        check(oldContent);
-        if (mode == Mode.APPEND) {
-            for (Path path : oldContent) {
-                carryOver(staging.target().resolve(path), staging.fresh().resolve(path));
-            }
-        }
+        staging.alone(this::lookAtOld);
         for (Path path : content(staging.fresh())) {
             if (Files.isDirectory(staging.fresh().resolve(path))) {
                 Staging.syncFolder(staging.fresh().resolve(path));
@@ -91,15 +89,7 @@ final class LocalStagedFolder implements StagedFolder {
 
     @Override
     public void commit() throws IOException {
-        if (Files.exists(staging.target())) {
-            Files.move(staging.target(), staging.retired(), StandardCopyOption.ATOMIC_MOVE);
-            if (!content(staging.retired()).equals(oldContent)) {
-                throw changed();
-            }
-        } else if (!oldContent.isEmpty() || staging.isBeingReplaced()) {
-            throw changed();
-        }
-        staging.publish();
+        staging.alone(this::swap);
     }
 
     @Override
@@ -109,6 +99,44 @@ final class LocalStagedFolder implements StagedFolder {
                 stream.abandon();
             }
         }
+    }
+
+    private void lookAtOld() throws IOException {
+        Set<Path> old = content(staging.target());
+        check(old);
+        for (Path path : old) {
+            seen.put(path, Staging.versionOf(staging.target().resolve(path)));
+            if (mode == Mode.APPEND) {
+                carryOver(staging.target().resolve(path), staging.fresh().resolve(path));
+            }
+        }
+    }
+
+    private void swap() throws IOException {
+        Set<Path> old = content(staging.target());
+        check(old);
+        if (!isAsSeen(old)) {
+            throw changed();
+        }
+        if (Files.exists(staging.target())) {
+            Files.move(staging.target(), staging.retired(), StandardCopyOption.ATOMIC_MOVE);
+            // Other programs do not wait for their turn, and what they add must not be deleted.
+            if (!content(staging.retired()).equals(old)) {
+                throw changed();
+            }
+        } else if (staging.isBeingReplaced()) {
+            throw changed();
+        }
+        staging.publish();
+    }
+
+    private boolean isAsSeen(Set<Path> old) throws IOException {
+        for (Path path : old) {
+            if (!Staging.versionOf(staging.target().resolve(path)).equals(seen.get(path))) {
+                return false;
+            }
+        }
+        return old.size() == seen.size();
     }
 
     private Path placeFor(String path) throws IOException {

@@ -77,8 +77,9 @@ public final class LocalStorage implements Storage {
     @Override
     public Optional<Map<String, InputFile>> list(String folder, int depth) throws IOException {
         Path root = pathOf(folder);
-        if (Files.notExists(root)) {
-            Staging.recover(root.toAbsolutePath());
+        // A killed run may have moved it aside, and a script may have made an empty one since.
+        if (Files.notExists(root) || isEmptyFolder(root)) {
+            Staging.recover(root);
         }
         if (!Files.isDirectory(root)) {
             return Optional.empty();
@@ -156,6 +157,11 @@ public final class LocalStorage implements Storage {
     @Override
     public FolderAttempt attempt(FolderToken token) throws IOException {
         return new LocalAttempt(Path.of(token.run()));
+    }
+
+    private static boolean isEmptyFolder(Path path) {
+        String[] names = path.toFile().list();
+        return names != null && names.length == 0;
     }
 
     private record LocalFile(String name, Path path, long length, long modified) implements InputFile {

@@ -2,46 +2,36 @@ package dev.avroflow.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.avroflow.error.DataException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
  * The hidden work files beside a local target: {@code .NAME.avroflow-ID.new} for the new content, {@code .old} for a
- * folder that is being replaced, and {@code .lock}. The lock is held for the whole run, so a later run can tell what a
- * killed one left, and clears it.
+ * folder that is being replaced, and the {@code .lock} of its {@link Claim}.
  */
 public final class Staging implements Closeable {
-    private static final String LOCK = ".lock";
+    private static final String FRESH = ".new";
+    private static final String RETIRED = ".old";
+    private static final String ATTEMPTS = ".attempts";
     private static final int LONGEST_NAME = 48;
 
-    /** Closing any channel on a file drops the whole process's lock on it, so our own are never opened again. */
-    private static final Set<Path> OURS = ConcurrentHashMap.newKeySet();
-
     private final Path target;
-    private final Path lockFile;
-    private final FileChannel lock;
+    private final Claim claim;
     private final Deque<Path> createdFolders = new ArrayDeque<>();
 
     /** Sets up beside the path, or beside what it links to, making any missing folders. */
@@ -50,6 +40,7 @@ public final class Staging implements Closeable {
         if (absolute.getParent() == null) {
             throw new IOException("it is the root folder");
         }
+        recover(path);
         for (Path up = absolute.getParent(); up != null && Files.notExists(up); up = up.getParent()) {
             createdFolders.add(up);
         }
@@ -59,13 +50,7 @@ public final class Staging implements Closeable {
         target = Files.exists(path)
                 ? path.toRealPath()
                 : folderOf(path.toAbsolutePath()).toRealPath().resolve(absolute.getFileName());
-        recover(target);
-        lockFile = target.resolveSibling(prefix(target)
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
-                + LOCK);
-        OURS.add(lockFile);
-        lock = FileChannel.open(lockFile, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        lock.lock();
+        claim = Claim.take(prefix(target));
     }
 
     /** The target's real path. */
@@ -75,46 +60,55 @@ public final class Staging implements Closeable {
 
     /** Where the new content is built. */
     public Path fresh() {
-        return beside(lockFile, ".new");
+        return Claim.with(claim.stem(), FRESH);
     }
 
     /** Where an old folder waits between the two renames that replace it. */
     Path retired() {
-        return beside(lockFile, ".old");
+        return Claim.with(claim.stem(), RETIRED);
     }
 
     /** Where other processes write the files that may become part of a new folder. */
     Path attempts() {
-        return beside(lockFile, ".attempts");
+        return Claim.with(claim.stem(), ATTEMPTS);
     }
 
     /** Whether another run has moved the target aside to replace it. */
-    boolean isBeingReplaced() throws IOException {
-        return !siblings(target, ".old").isEmpty();
+    boolean isBeingReplaced() {
+        return !Claim.matching(prefix(target), RETIRED).isEmpty();
     }
 
-    /** Gives the new file the target's name, unless that exists. Returns whether it did. */
-    public boolean publishIfAbsent() throws IOException {
+    /** Looks at the target or changes it, while no other run does. */
+    void alone(Claim.Action change) throws IOException {
+        claim.alone(change);
+    }
+
+    /**
+     * Gives the new file the target's name, unless that exists. Returns whether it did.
+     *
+     * @param companions the suffixes of files that belong to a target, and which an earlier one may have left
+     */
+    public boolean publishIfAbsent(String... companions) throws IOException {
         try {
-            try {
-                // Unlike a rename, a link never replaces.
-                Files.createLink(target, fresh());
-            } catch (FileAlreadyExistsException e) {
-                throw e;
-            } catch (FileSystemException | UnsupportedOperationException noLinks) {
-                Files.move(fresh(), target);
-            }
+            alone(() -> {
+                for (String suffix : companions) {
+                    if (Files.notExists(target)) {
+                        Files.deleteIfExists(Claim.with(target, suffix));
+                    }
+                }
+                link();
+            });
         } catch (FileAlreadyExistsException e) {
             return false;
         }
-        syncFolder(folderOf(target));
+        syncName();
         return true;
     }
 
     /** Renames the new content over the target. */
     void publish() throws IOException {
         Files.move(fresh(), target, StandardCopyOption.ATOMIC_MOVE);
-        syncFolder(folderOf(target));
+        syncName();
     }
 
     /** Gives the new content the permissions of the target that it replaces. */
@@ -127,11 +121,7 @@ public final class Staging implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (lock) {
-            clear(target, lockFile);
-        } finally {
-            OURS.remove(lockFile);
-        }
+        claim.release(stem -> clear(target, stem));
         for (Path folder : createdFolders) {
             // Fails, as it should, once the folder holds the target.
             if (!folder.toFile().delete()) {
@@ -141,17 +131,13 @@ public final class Staging implements Closeable {
     }
 
     /** Clears what killed runs left beside the target, putting back a folder that one had moved aside. */
-    static void recover(Path target) throws IOException {
-        for (Path lockFile : siblings(target, LOCK)) {
-            if (!OURS.contains(lockFile.toAbsolutePath().normalize())) {
-                try (FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE)) {
-                    if (channel.tryLock() != null) {
-                        clear(target, lockFile);
-                    }
-                } catch (NoSuchFileException | AccessDeniedException | OverlappingFileLockException notOursToClear) {
-                    // Another user's, or cleared by another run meanwhile.
-                }
-            }
+    public static void recover(Path path) throws IOException {
+        Path target = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
+        if (Files.isSymbolicLink(target) && Files.notExists(target)) {
+            recover(target.resolveSibling(Files.readSymbolicLink(target)));
+        }
+        if (target.getParent() != null) {
+            Claim.clearAbandoned(prefix(target), file -> true, stem -> clear(target, stem));
         }
     }
 
@@ -166,6 +152,13 @@ public final class Staging implements Closeable {
         }
     }
 
+    /** What tells a file from another that takes its name, and from itself once it is changed. */
+    static List<Object> versionOf(Path file) throws IOException {
+        BasicFileAttributes attributes =
+                Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        return List.of(String.valueOf(attributes.fileKey()), attributes.size(), attributes.lastModifiedTime());
+    }
+
     /** Makes a folder's entries durable, where the system can. */
     static void syncFolder(Path folder) {
         try (FileChannel channel = FileChannel.open(folder)) {
@@ -175,38 +168,46 @@ public final class Staging implements Closeable {
         }
     }
 
-    private static void clear(Path target, Path lockFile) throws IOException {
-        Path fresh = beside(lockFile, ".new");
-        Path retired = beside(lockFile, ".old");
+    // Unlike a rename, a link never replaces.
+    private void link() throws IOException {
+        try {
+            Files.createLink(target, fresh());
+        } catch (FileAlreadyExistsException e) {
+            throw e;
+        } catch (FileSystemException | UnsupportedOperationException noLinks) {
+            Files.move(fresh(), target);
+        }
+    }
+
+    /** Makes the target's name durable, and those of the folders that were made for it. */
+    private void syncName() {
+        syncFolder(folderOf(target));
+        createdFolders.forEach(folder -> syncFolder(folderOf(folder)));
+    }
+
+    private static void clear(Path target, Path stem) throws IOException {
+        Path fresh = Claim.with(stem, FRESH);
+        Path retired = Claim.with(stem, RETIRED);
         if (Files.exists(retired) && Files.exists(fresh)) {
+            // An empty folder gives way, such as a script's mkdir -p makes before it runs the job again.
+            if (Files.exists(target)
+                    && !(Files.isDirectory(target) && target.toFile().delete())) {
+                throw new DataException("A run that did not finish moved " + target + " to " + retired
+                        + ", and something else has taken its place. Move or delete one of the two.");
+            }
             Files.move(retired, target);
+            syncFolder(folderOf(target));
         }
         deleteTree(retired);
         deleteTree(fresh);
-        deleteTree(beside(lockFile, ".attempts"));
-        Files.deleteIfExists(lockFile);
-    }
-
-    private static List<Path> siblings(Path target, String suffix) {
-        Path folder = target.getParent();
-        String prefix = folder == null ? "" : prefix(target);
-        String[] names = folder == null
-                ? null
-                : folder.toFile().list((in, name) -> name.startsWith(prefix) && name.endsWith(suffix));
-        return names == null
-                ? List.of()
-                : Arrays.stream(names).map(target::resolveSibling).toList();
+        deleteTree(Claim.with(stem, ATTEMPTS));
     }
 
     // A long name is cut so that the work files' names stay legal; its hash keeps it apart from its like.
-    private static String prefix(Path target) {
+    private static Path prefix(Path target) {
         String name = String.valueOf(target.getFileName());
-        return "." + (name.length() <= LONGEST_NAME ? name : Integer.toHexString(name.hashCode())) + ".avroflow-";
-    }
-
-    private static Path beside(Path lockFile, String suffix) {
-        String name = String.valueOf(lockFile.getFileName());
-        return lockFile.resolveSibling(name.substring(0, name.length() - LOCK.length()) + suffix);
+        return target.resolveSibling(
+                "." + (name.length() <= LONGEST_NAME ? name : Integer.toHexString(name.hashCode())) + ".avroflow-");
     }
 
     private static Path folderOf(Path file) {
