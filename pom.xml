@@ -85,6 +85,11 @@
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.17</version>
       </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.3.232</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

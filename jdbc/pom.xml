@@ -60,7 +60,6 @@
         <dependency>
           <groupId>com.h2database</groupId>
           <artifactId>h2</artifactId>
-          <version>2.3.232</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -166,6 +166,11 @@ public interface Dialect {
     /** Whether {@link #tryLock} works. If not, runs wait for each other on a row of {@code _avroflow}. */
     boolean hasLocks();
 
+    /** Whether a row that one connection has inserted makes only those wait that insert the same key, as in H2. */
+    default boolean locksByInserting() {
+        return false;
+    }
+
     /** Takes a lock on a name for the rest of the run, unless another run holds it. */
     boolean tryLock(Connection connection, long name) throws SQLException;
 

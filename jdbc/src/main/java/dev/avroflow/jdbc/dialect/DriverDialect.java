@@ -22,6 +22,7 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Any database that has no dialect of its own, through its JDBC driver and what that says of it. */
 public final class DriverDialect extends StandardDialect {
@@ -31,6 +32,7 @@ public final class DriverDialect extends StandardDialect {
     private static final int USUAL_NAME_BYTES = 128;
     private static final int USUAL_COLUMNS = 1000;
     private static final int LONG_ENOUGH = 1 << 20;
+    private static final String H2_NOT_ADMIN = "90040";
 
     /** The largest size of a type, and its name. */
     private record Offered(String name, int size) {}
@@ -40,6 +42,7 @@ public final class DriverDialect extends StandardDialect {
     private Limits limits = new Limits(USUAL_NAME_BYTES, USUAL_NAME_BYTES, USUAL_COLUMNS, Set.of());
     private String quote = "\"";
     private boolean rollsBackDefinitions = true;
+    private boolean h2;
 
     public DriverDialect() {
         this(List.of());
@@ -95,6 +98,7 @@ public final class DriverDialect extends StandardDialect {
         fitted.quote = metadata.getIdentifierQuoteString().isBlank() ? quote : metadata.getIdentifierQuoteString();
         fitted.rollsBackDefinitions = metadata.supportsDataDefinitionAndDataManipulationTransactions()
                 && !metadata.dataDefinitionCausesTransactionCommit();
+        fitted.h2 = metadata.getDatabaseProductName().equals("H2");
         fitted.limits = new Limits(
                 orElse(metadata.getMaxColumnNameLength(), USUAL_NAME_BYTES),
                 orElse(metadata.getMaxTableNameLength(), USUAL_NAME_BYTES),
@@ -180,6 +184,31 @@ public final class DriverDialect extends StandardDialect {
     @Override
     public boolean hasLocks() {
         return false;
+    }
+
+    @Override
+    public boolean locksByInserting() {
+        return h2;
+    }
+
+    // H2 runs a script to its end though the client dies, and writes a commit to its file only some time later.
+    @Override
+    public void commit(Connection connection, Map<TableName, TableName> renames) throws SQLException {
+        if (!h2) {
+            super.commit(connection, renames);
+            return;
+        }
+        try {
+            Sql.run(
+                    connection,
+                    "COMMIT; "
+                            + renaming(renames).stream().map(sql -> sql + "; ").collect(Collectors.joining())
+                            + "CHECKPOINT SYNC");
+        } catch (SQLException e) {
+            if (!H2_NOT_ADMIN.equals(e.getSQLState())) {
+                throw e;
+            }
+        }
     }
 
     @Override

@@ -101,11 +101,15 @@ public abstract class StandardDefinitions implements Dialect {
     @Override
     public void commit(Connection connection, Map<TableName, TableName> renames) throws SQLException {
         connection.commit();
-        for (Map.Entry<TableName, TableName> rename : renames.entrySet()) {
-            Sql.run(
-                    connection,
-                    "ALTER TABLE " + quote(rename.getKey()) + " RENAME TO "
-                            + quote(rename.getValue().name()));
+        for (String statement : renaming(renames)) {
+            Sql.run(connection, statement);
         }
+    }
+
+    protected final List<String> renaming(Map<TableName, TableName> renames) {
+        return renames.entrySet().stream()
+                .map(rename -> "ALTER TABLE " + quote(rename.getKey()) + " RENAME TO "
+                        + quote(rename.getValue().name()))
+                .toList();
     }
 }

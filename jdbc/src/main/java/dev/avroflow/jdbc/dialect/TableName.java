@@ -16,6 +16,11 @@ public record TableName(String namespace, String name) implements Serializable {
         return new TableName(namespace, other);
     }
 
+    /** What the names of the work tables for this one start with. */
+    public String workPrefix() {
+        return OWN + "_" + Sql.digest(name) + "_";
+    }
+
     @Override
     public String toString() {
         return name;

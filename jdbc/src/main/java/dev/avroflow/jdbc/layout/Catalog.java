@@ -19,8 +19,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Savepoint;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,10 +28,23 @@ import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 
-/** The table {@code _avroflow}, which has a row for each top table that avroflow made in its namespace. */
+/**
+ * The table {@code _avroflow}, which has a row for each top table that avroflow made in its namespace. Where tables get
+ * their names after the commit, their layout waits in a pending row, which counts from the moment of the last rename.
+ */
 public final class Catalog {
     private static final int VERSION = 1;
     private static final String PERMISSION_DENIED = "42501";
+
+    /**
+     * A layout that was committed before its tables were renamed.
+     *
+     * @param renames in their order
+     * @param renamed whether the last of them was made
+     */
+    public record Pending(Layout layout, Map<String, String> renames, boolean renamed) {}
+
+    private record Row(Layout layout, Map<String, String> renames) {}
 
     private final Database database;
     private final TableName name;
@@ -73,13 +86,11 @@ public final class Catalog {
         Connection connection = database.connection();
         Savepoint before = connection.setSavepoint();
         try {
-            List<Layout> found = Sql.list(
-                    connection,
-                    "SELECT * FROM " + quoted + whereTable,
-                    row -> parse(table, row.getInt(2), row.getString(3), row.getString(4)),
-                    table.name());
+            Optional<Layout> renamed = pending(table).filter(Pending::renamed).map(Pending::layout);
+            Optional<Layout> found =
+                    renamed.isPresent() ? renamed : row(table, table.name()).map(Row::layout);
             connection.releaseSavepoint(before);
-            return found.stream().findFirst();
+            return found;
         } catch (SQLException e) {
             // Someone who may not see the catalog can still use any table that has no children.
             if (!PERMISSION_DENIED.equals(e.getSQLState())) {
@@ -105,13 +116,39 @@ public final class Catalog {
         return children;
     }
 
+    public Optional<Pending> pending(TableName table) throws SQLException {
+        if (database.dialect().rollsBackDefinitions() || !exists()) {
+            return Optional.empty();
+        }
+        Optional<Row> found = row(table, pendingKey(table));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        Row row = found.get();
+        String last = row.renames().keySet().stream().reduce("", (earlier, later) -> later);
+        return Optional.of(new Pending(
+                row.layout(), row.renames(), !database.tables(name.namespace()).contains(last)));
+    }
+
+    public void discardPending(TableName table) throws SQLException {
+        delete(pendingKey(table));
+    }
+
     public void store(Layout layout) throws SQLException {
+        store(layout, Map.of());
+    }
+
+    /** Stores the layout, as a pending one if there are renames to come. */
+    public void store(Layout layout, Map<TableName, TableName> renames) throws SQLException {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         Layout.Naming naming = layout.naming();
         naming.tables().forEach(json.putObject("tables")::put);
         naming.columns().forEach(json.putObject("columns")::put);
-        String table = layout.top().name();
-        Sql.update(database.connection(), "DELETE FROM " + quoted + whereTable, table);
+        renames.forEach((from, to) -> json.withObjectProperty("renames").put(from.name(), to.name()));
+        String table = renames.isEmpty()
+                ? layout.top().name()
+                : pendingKey(name.sibling(layout.top().name()));
+        delete(table);
         Sql.update(
                 database.connection(),
                 "INSERT INTO " + quoted + " VALUES (?, ?, ?, ?)",
@@ -134,7 +171,25 @@ public final class Catalog {
         }
     }
 
-    private Layout parse(TableName table, int version, String schema, String layout) {
+    private static String pendingKey(TableName table) {
+        return table.workPrefix() + "pending";
+    }
+
+    private void delete(String key) throws SQLException {
+        Sql.update(database.connection(), "DELETE FROM " + quoted + whereTable, key);
+    }
+
+    private Optional<Row> row(TableName table, String key) throws SQLException {
+        return Sql.list(
+                        database.connection(),
+                        "SELECT * FROM " + quoted + whereTable,
+                        row -> parse(table, row.getInt(2), row.getString(3), row.getString(4)),
+                        key)
+                .stream()
+                .findFirst();
+    }
+
+    private Row parse(TableName table, int version, String schema, String layout) {
         String subject = "The row for " + table + " in " + name + " of " + database.address();
         if (version != VERSION) {
             throw new DataException(subject + " has layout version " + version + ", but this avroflow knows only "
@@ -144,17 +199,19 @@ public final class Catalog {
             JsonNode json = new ObjectMapper().readTree(layout);
             Map<String, String> tables = names(json.required("tables"));
             tables.put("", table.name());
-            return Layout.of(
-                    SchemaText.parseStored(schema),
-                    new Layout.Naming(tables, names(json.required("columns"))),
-                    database.dialect());
+            return new Row(
+                    Layout.of(
+                            SchemaText.parseStored(schema),
+                            new Layout.Naming(tables, names(json.required("columns"))),
+                            database.dialect()),
+                    names(json.path("renames")));
         } catch (JsonProcessingException | IllegalArgumentException | AvroRuntimeException e) {
             throw new DataException(subject + " is damaged. Restore it, or delete it to use the table as it is.", e);
         }
     }
 
     private static Map<String, String> names(JsonNode object) {
-        Map<String, String> names = new HashMap<>();
+        Map<String, String> names = new LinkedHashMap<>();
         object.forEachEntry((path, name) -> names.put(path, name.asText()));
         return names;
     }

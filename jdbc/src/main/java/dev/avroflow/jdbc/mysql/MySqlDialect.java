@@ -51,14 +51,19 @@ public final class MySqlDialect extends StandardDialect {
     /** Errors that a value causes but whose SQL state does not say so: row too large, truncated, incorrect, check. */
     private static final Set<Integer> ROW_ERRORS = Set.of(1118, 1265, 1366, 1526, 3819);
 
+    /** What a statement takes of a packet besides its one long value. */
+    private static final int PACKET_OVERHEAD = 1024;
+
     private final boolean mariadb;
+    private final long largestPacket;
 
     public MySqlDialect() {
-        this(false);
+        this(false, Long.MAX_VALUE);
     }
 
-    private MySqlDialect(boolean mariadb) {
+    private MySqlDialect(boolean mariadb, long largestPacket) {
         this.mariadb = mariadb;
+        this.largestPacket = largestPacket;
     }
 
     @Override
@@ -68,12 +73,16 @@ public final class MySqlDialect extends StandardDialect {
 
     @Override
     public Dialect named(String name) {
-        return new MySqlDialect(name.equals("mariadb"));
+        return new MySqlDialect(name.equals("mariadb"), Long.MAX_VALUE);
     }
 
     @Override
     public Dialect fitted(Connection connection) throws SQLException {
-        return new MySqlDialect(Sql.texts(connection, "SELECT version()").get(0).contains("MariaDB"));
+        return Sql.list(
+                        connection,
+                        "SELECT version(), @@max_allowed_packet",
+                        row -> new MySqlDialect(row.getString(1).contains("MariaDB"), row.getLong(2)))
+                .get(0);
     }
 
     @Override
@@ -190,6 +199,19 @@ public final class MySqlDialect extends StandardDialect {
                 if (text.endsWith(" ")) {
                     throw new ValueException(
                             text, "would lose its trailing spaces in a CHAR column", "Trim it, or use VARCHAR.");
+                }
+            };
+        }
+        // The server answers a larger packet by hanging up.
+        if (Set.of(Family.TEXT, Family.BINARY, Family.JSON).contains(type.family())) {
+            return (values, row) -> {
+                int length = ((BytesVector) values).length(row);
+                if (length > largestPacket - PACKET_OVERHEAD) {
+                    throw new ValueException(
+                            null,
+                            "the value has " + length + " bytes, and the server takes " + largestPacket
+                                    + " in a statement",
+                            "Raise its max_allowed_packet.");
                 }
             };
         }

@@ -44,6 +44,8 @@ record PostgresLogin(ServerUrl url, Properties properties) {
                 given.settings());
         Properties properties = url.login(variables.get("PGUSER"), variables.get("PGPASSWORD"));
         properties.put("ApplicationName", "avroflow");
+        // Without it a run would wait for ever on a server that vanished.
+        properties.put("tcpKeepAlive", "true");
         SETTINGS.forEach((variable, setting) ->
                 Optional.ofNullable(variables.get(variable)).ifPresent(value -> properties.put(setting, value)));
         return new PostgresLogin(url, properties);

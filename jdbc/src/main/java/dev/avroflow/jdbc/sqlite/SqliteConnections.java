@@ -32,6 +32,8 @@ final class SqliteConnections {
             config.setPageSize(PageFile.PAGE_SIZE);
         } else {
             config.resetOpenMode(SQLiteOpenMode.CREATE);
+            // The commit is the journal's deletion, which only this level syncs.
+            config.setPragma(SQLiteConfig.Pragma.SYNCHRONOUS, "EXTRA");
         }
         SQLiteConnection connection = (SQLiteConnection) config.createConnection(url);
         try {

@@ -2,14 +2,12 @@ package dev.avroflow.jdbc.write;
 
 import dev.avroflow.jdbc.database.Database;
 import dev.avroflow.jdbc.dialect.Dialect;
-import dev.avroflow.jdbc.dialect.Sql;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.jdbc.layout.Table;
 import dev.avroflow.jdbc.write.plan.TablePlan;
 import dev.avroflow.jdbc.write.plan.WritePlan;
 import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +34,7 @@ final class Site {
         this.plan = plan;
         database = transaction.database();
         dialect = database.dialect();
-        prefix = TableName.OWN + "_" + Sql.digest(plan.top().name().name()) + "_";
+        prefix = plan.top().name().workPrefix();
         staged = !plan.created().isEmpty() && !dialect.rollsBackDefinitions();
         temporary = staged && dialect.createTemporary(plan.created().get(0)).isPresent();
     }
@@ -53,9 +51,6 @@ final class Site {
 
     /** Makes and alters tables before the load. */
     void define() throws SQLException {
-        if (dialect.staging().isPresent() || (!dialect.rollsBackDefinitions() && dialect.hasLocks())) {
-            dropLeftovers(database);
-        }
         for (WritePlan.Change change : plan.changes()) {
             transaction.define(change.sql(), change.undo());
         }
@@ -103,26 +98,17 @@ final class Site {
         return renames;
     }
 
-    /** Drops the tables that the commit replaced. */
-    void dropRetired() {
+    /** After the commit, records the layout as the table's own and drops the tables that were replaced. */
+    void tidy() {
         try {
+            if (staged) {
+                new Leftovers(database, plan.top().name()).settleRenames();
+            }
             for (int i = 0; staged && i < plan.dropped().size(); i++) {
                 database.run(drop(retiredName(i)));
             }
         } catch (SQLException e) {
             // The load is committed, and the next one of this table drops what is left.
-        }
-    }
-
-    /** This run holds the table's lock, so any other work table for it is a killed run's. Children sort after parents. */
-    void dropLeftovers(Database on) throws SQLException {
-        TableName top = plan.top().name();
-        for (String table : on.tables(top.namespace()).stream()
-                .sorted(Comparator.reverseOrder())
-                .toList()) {
-            if (table.startsWith(prefix) && !table.startsWith(prefix + run)) {
-                on.run("DROP TABLE IF EXISTS " + dialect.quote(top.sibling(table)));
-            }
         }
     }
 

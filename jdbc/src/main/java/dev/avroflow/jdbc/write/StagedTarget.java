@@ -124,7 +124,7 @@ public final class StagedTarget implements DistributedTarget {
 
     private void createTables() throws SQLException {
         try (Database side = Database.open(database.address(), Dialect.Purpose.WRITE)) {
-            target.site().dropLeftovers(side);
+
             for (TablePlan table : target.plan().tables()) {
                 Set<String> existing = target.plan().created().isEmpty()
                         ? side.columns(table.name()).stream()

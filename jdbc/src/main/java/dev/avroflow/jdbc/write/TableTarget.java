@@ -54,7 +54,7 @@ public final class TableTarget implements Target<Part> {
                 : database.dialect();
         // The other modes are run again on the file that they made, so they take only what it would take then.
         Dialect checking = request.mode() == Mode.CREATE ? dialect : database.dialect();
-        transaction.lock(database.resolve(request.table(), request.named()));
+        transaction.takeOver(database.resolve(request.table(), request.named()));
         // The run that held the lock may have made the table, in another letter case.
         plan = transaction.isNewFile()
                 ? NewTables.inEmpty(request, checking)

@@ -24,6 +24,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +43,7 @@ final class Transaction implements AutoCloseable {
     private final List<TableTarget> targets = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
     private final Deque<String> undo = new ArrayDeque<>();
+    private final Map<String, LockTable> lockTables = new HashMap<>();
     private @Nullable Database side;
     private @Nullable TableTarget sending;
     private boolean started;
@@ -63,7 +65,7 @@ final class Transaction implements AutoCloseable {
             return context.shared(
                     List.of(Transaction.class, file.get().toFile().getCanonicalPath()),
                     Transaction.class,
-                    () -> inFile(address, context));
+                    () -> inFile(address, file.get(), context));
         }
         Database opened = Database.open(address, Dialect.Purpose.WRITE);
         Transaction shared = context.shared(
@@ -76,12 +78,14 @@ final class Transaction implements AutoCloseable {
         return shared;
     }
 
-    private static Transaction inFile(Address address, Context context) {
+    private static Transaction inFile(Address address, Path file, Context context) {
         Optional<Path> missing = address.missingFile();
-        if (missing.isEmpty()) {
-            return new Transaction(Database.open(address, Dialect.Purpose.WRITE), context, null);
-        }
         try {
+            if (missing.isEmpty()) {
+                // A run may have died between making the file and clearing up.
+                Staging.recover(file);
+                return new Transaction(Database.open(address, Dialect.Purpose.WRITE), context, null);
+            }
             Staging staging = new Staging(missing.get());
             try {
                 return new Transaction(
@@ -104,12 +108,31 @@ final class Transaction implements AutoCloseable {
         return newFile != null;
     }
 
-    /** Waits until no other run is writing the table. */
-    void lock(TableName table) throws SQLException {
-        String name = String.join(
-                "\0", database.identity(), table.namespace(), table.name().toLowerCase(Locale.ROOT));
+    /** Waits until no other run is writing the table, and clears what a dead one left of it. */
+    void takeOver(TableName table) throws SQLException {
+        boolean alone = lock(table);
+        if (!database.dialect().rollsBackDefinitions()
+                || database.dialect().staging().isPresent()) {
+            Leftovers leftovers = new Leftovers(database, database.find(table).orElse(table));
+            leftovers.settleRenames();
+            if (alone) {
+                leftovers.dropWorkTables();
+            }
+        }
+    }
+
+    /** Returns false if the database offers this user no lock. */
+    private boolean lock(TableName table) throws SQLException {
+        String folded = table.name().toLowerCase(Locale.ROOT);
+        if (database.dialect().locksByInserting()) {
+            return lockTables
+                    .computeIfAbsent(table.namespace(), namespace -> new LockTable(database.address(), namespace))
+                    .lock(folded);
+        }
+        String name = String.join("\0", database.identity(), table.namespace(), folded);
         Sql.await(() -> database.dialect()
                 .tryLock(database.connection(), SchemaNormalization.fingerprint64(name.getBytes(UTF_8))));
+        return database.dialect().hasLocks();
     }
 
     void add(TableTarget target) {
@@ -189,8 +212,11 @@ final class Transaction implements AutoCloseable {
         }
         for (TableTarget target : targets) {
             if (target.plan().recorded()) {
-                record(target.plan());
+                record(target.plan(), target.site().renames());
             }
+        }
+        for (LockTable locks : lockTables.values()) {
+            locks.requireHeld();
         }
         if (newFile != null) {
             database.connection().commit();
@@ -201,7 +227,7 @@ final class Transaction implements AutoCloseable {
         }
     }
 
-    private void record(WritePlan plan) throws SQLException {
+    private void record(WritePlan plan, Map<TableName, TableName> renames) throws SQLException {
         Catalog catalog = new Catalog(database, plan.top().name().namespace());
         lock(catalog.name());
         if (!catalog.exists()) {
@@ -212,7 +238,7 @@ final class Transaction implements AutoCloseable {
                 database.run(statement);
             }
         }
-        catalog.store(plan.layout());
+        catalog.store(plan.layout(), renames);
     }
 
     /** Commits all the targets, the first time that it is called. */
@@ -222,7 +248,8 @@ final class Transaction implements AutoCloseable {
         }
         commitSent = true;
         if (newFile != null) {
-            if (!newFile.publishIfAbsent()) {
+            // SQLite would play the journal of a file that was deleted into the new one.
+            if (!newFile.publishIfAbsent("-journal", "-wal", "-shm")) {
                 throw new DataException(database.address()
                         + " was created by another program during this run. Nothing was added; run it again.");
             }
@@ -235,12 +262,23 @@ final class Transaction implements AutoCloseable {
         } catch (SQLException e) {
             if (!renames.isEmpty() || isLost()) {
                 undo.clear();
+                clearLeftovers();
                 throw new CommitUnknownException(database.address().toString(), new SQLException(Address.reason(e)));
             }
             throw database.address().cannot("commit", e);
         }
         undo.clear();
-        targets.forEach(target -> target.site().dropRetired());
+        targets.forEach(target -> target.site().tidy());
+    }
+
+    private void clearLeftovers() {
+        try {
+            for (TableTarget target : isLost() ? List.<TableTarget>of() : targets) {
+                takeOver(target.plan().top().name());
+            }
+        } catch (SQLException e) {
+            // The next load of the table does it.
+        }
     }
 
     private boolean isLost() {
@@ -266,14 +304,17 @@ final class Transaction implements AutoCloseable {
             if (side != null) {
                 side.close();
             }
+            lockTables.values().forEach(LockTable::close);
         }
     }
 
     private void undoDefinitions() {
         try {
-            if (!isLost()) {
-                database.connection().rollback();
+            // With the connection the lock is gone too, and another run may be using what this one added.
+            if (isLost()) {
+                return;
             }
+            database.connection().rollback();
             for (String statement : undo) {
                 side().run(statement);
             }
