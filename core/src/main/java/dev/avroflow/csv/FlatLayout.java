@@ -1,6 +1,5 @@
 package dev.avroflow.csv;
 
-import dev.avroflow.csv.read.CsvCursor;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.schema.Kind;
 import dev.avroflow.schema.Names;
@@ -17,8 +16,8 @@ import org.apache.avro.Schema;
  * types, records without fields and recursive references each take one column, as JSON where they are nested.
  */
 public final class FlatLayout {
-    /** The most columns that a schema may unfold to. */
-    public static final int MOST_COLUMNS = CsvCursor.MOST_COLUMNS;
+    /** The most columns that the records within a record may unfold to. */
+    private static final int MOST_COLUMNS = 100_000;
 
     /** A field of a record, and the columns that it takes. */
     public sealed interface Node {
@@ -70,7 +69,7 @@ public final class FlatLayout {
                 List<Node> within = unfold(inner, name + ".", enclosing);
                 boolean marked = field.schema().isNullable() && within.stream().noneMatch(FlatLayout::isNeverEmpty);
                 nodes.add(new Group(field, name, marked, within));
-            } else if (++cells > MOST_COLUMNS) {
+            } else if (!prefix.isEmpty() && ++cells > MOST_COLUMNS) {
                 throw new UsageException("The schema unfolds to more than " + MOST_COLUMNS
                         + " columns. Select fewer fields, or write JSON lines.");
             } else {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,14 @@ public non-sealed class DataException extends AvroflowException {
     /** Words a failure of I/O as "Cannot {@code action}: reason". */
     public static DataException cannot(String action, IOException cause) {
         return new DataException("Cannot " + action + ": " + reason(cause), cause);
+    }
+
+    /** Words a failure to write what did not fit in memory to a temporary folder. */
+    public static DataException cannotSpill(Path folder, IOException cause) {
+        return new DataException(
+                "Cannot spill to " + folder + ": " + reason(cause)
+                        + ". Make room there, name another folder in the Java property java.io.tmpdir, or raise --memory.",
+                cause);
     }
 
     private static String reason(IOException cause) {

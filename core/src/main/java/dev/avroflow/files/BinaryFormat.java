@@ -1,10 +1,12 @@
 package dev.avroflow.files;
 
+import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.BytesVector;
 import dev.avroflow.batch.Origin;
 import dev.avroflow.batch.RecordVector;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.FileEncoding;
@@ -26,7 +28,6 @@ import org.apache.avro.Schema;
 
 /** Gives each file as one row, whose field {@code body} holds its bytes: input for the step {@code decode}. */
 public final class BinaryFormat implements Format {
-    private static final int LARGEST = 512 << 20;
 
     @Override
     public String name() {
@@ -39,14 +40,20 @@ public final class BinaryFormat implements Format {
     }
 
     @Override
+    public List<Option> readOptions() {
+        return List.of(ReadLimits.BLOCK_SIZE);
+    }
+
+    @Override
     public Source read(List<InputFile> files, Options options, Context context) {
+        int largest = ReadLimits.of(options).blockSize();
         Schema schema =
                 Schemas.record("avroflow.File", List.of(Schemas.field("body", Schema.create(Schema.Type.BYTES))));
         List<MergedFiles.Part> parts = new ArrayList<>();
         for (InputFile file : files) {
             parts.add(new MergedFiles.Part(file, schema, needed -> {
                 Split split = (batches, refusals) -> batches.accept(
-                        new Batch(schema, new RecordVector(1, body(file)), 1, Origin.records(file.name(), 0)));
+                        new Batch(schema, new RecordVector(1, body(file, largest)), 1, Origin.records(file.name(), 0)));
                 return new ArrayDeque<>(List.of(split.sized(Math.max(0, file.length()))))::poll;
             }));
         }
@@ -58,12 +65,12 @@ public final class BinaryFormat implements Format {
         throw new UsageException("The format binary is for sources. Write bare Avro values as datum or single-object.");
     }
 
-    private static BytesVector body(InputFile file) throws IOException {
+    private static BytesVector body(InputFile file, int largest) throws IOException {
         try (InputStream in = file.open(0)) {
-            byte[] content = in.readNBytes(file.length() > LARGEST ? 0 : LARGEST);
+            byte[] content = in.readNBytes(file.length() > largest ? 0 : largest);
             if (in.read() >= 0) {
-                throw new DataException(
-                        file.name() + " is larger than 512 MB, too large for one value. Read it in its own format.");
+                throw new DataException(file.name() + " is larger than " + largest
+                        + " bytes, too large for one value. Read it in its own format, or raise --max-block-size.");
             }
             BytesVector body = new BytesVector(1, Bytes.copyOf(content));
             body.setFrom(0, 0);

@@ -7,6 +7,7 @@ import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.schema.Kind;
+import dev.avroflow.schema.SchemaLimits;
 import dev.avroflow.value.Notation;
 import dev.avroflow.value.TimePattern;
 import java.nio.charset.Charset;
@@ -22,12 +23,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recordSize the most bytes in one record
  * @param depth how deep a record may lie within records of its own type
+ * @param fields the most columns of a CSV file, or fields inferred from JSON
  */
-public record TextOptions(Charset encoding, int recordSize, int depth, Notation notation) {
+public record TextOptions(Charset encoding, int recordSize, int depth, int fields, Notation notation) {
     public static final Option ENCODING = Option.value(
             "encoding", "NAME", "A text source's character set, such as windows-1252 or UTF-16. Default: UTF-8.");
     public static final Option RECORD_SIZE =
             Option.value("max-record-size", "SIZE", "The longest CSV or JSON record to read. Default: 256M.");
+    public static final Option FIELDS =
+            Option.value("max-fields", "N", "The most CSV columns, or fields inferred from JSON. Default: 100000.");
     public static final Option DATE_FORMAT =
             Option.value("date-format", "PATTERN", "How a text source writes dates, such as dd/MM/yyyy.");
     public static final Option TIME_FORMAT =
@@ -40,12 +44,13 @@ public record TextOptions(Charset encoding, int recordSize, int depth, Notation 
             "zone", "ZONE", "Where a text source's timestamps without an offset were taken. Default: UTC.");
 
     /** Those that do not depend on how values are spelled. */
-    public static final List<Option> BASIC = List.of(ENCODING, RECORD_SIZE, ReadLimits.DEPTH);
+    public static final List<Option> BASIC = List.of(ENCODING, RECORD_SIZE, ReadLimits.DEPTH, FIELDS);
 
     public static final List<Option> ALL = Stream.concat(
                     Stream.of(DATE_FORMAT, TIME_FORMAT, TIMESTAMP_FORMAT, ZONE), BASIC.stream())
             .toList();
 
+    public static final int DEFAULT_FIELDS = 100_000;
     private static final int DEFAULT_RECORD_SIZE = 256 << 20;
 
     public static TextOptions of(Options options) {
@@ -55,6 +60,9 @@ public record TextOptions(Charset encoding, int recordSize, int depth, Notation 
                         .map(size -> (int) size.byteSize(1 << 20, 1 << 30))
                         .orElse(DEFAULT_RECORD_SIZE),
                 ReadLimits.of(options).depth(),
+                options.find(FIELDS)
+                        .map(count -> (int) count.number(1, SchemaLimits.MOST_FIELDS))
+                        .orElse(DEFAULT_FIELDS),
                 new Notation(
                         (char) 0,
                         pattern(options, DATE_FORMAT, Kind.DATE),
@@ -79,6 +87,7 @@ public record TextOptions(Charset encoding, int recordSize, int depth, Notation 
                         given.encoding(),
                         given.recordSize(),
                         given.depth(),
+                        given.fields(),
                         given.notation().withZone(null));
     }
 

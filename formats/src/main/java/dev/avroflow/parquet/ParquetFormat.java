@@ -82,7 +82,9 @@ public final class ParquetFormat implements Format {
     @Override
     public Source read(List<InputFile> files, Options options, Context context) throws IOException {
         ParquetFiles reader = new ParquetFiles(
-                options.find(INT96).map(unit -> unit.choice(ParquetFiles.Int96Unit.class)), ReadLimits.of(options));
+                options.find(INT96).map(unit -> unit.choice(ParquetFiles.Int96Unit.class)),
+                ReadLimits.of(options),
+                context);
         List<MergedFiles.Part> parts = new ArrayList<>();
         for (InputFile file : files) {
             parts.add(reader.open(

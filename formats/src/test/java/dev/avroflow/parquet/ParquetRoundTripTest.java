@@ -2,6 +2,8 @@ package dev.avroflow.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetRoundTripTest {
     private static final List<String> CODECS = List.of("snappy", "null", "gzip", "zstandard");
@@ -69,6 +72,27 @@ class ParquetRoundTripTest {
                 Runs.text(dropped.isEmpty() ? file : Runs.from(file).withStep(Runs.step("drop", dropped)), "avro-json");
 
         assertThat(rest.apply(parquet)).isEqualTo(rest.apply(avro));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void spillsThePagesThatExceedTheBudget(int seed) throws IOException {
+        Schema schema = Apache.row(
+                "first: 'long'",
+                "flags: {'type': 'array', 'items': ['null', 'boolean']}",
+                "count: 'int'",
+                "ratio: ['null', 'double']",
+                "id: {'type': 'fixed', 'name': 'SpilledId', 'size': 5}",
+                "any: " + RandomSchemas.record(seed).toString().replace("\"Row\"", "\"Inner\""));
+        List<Object> values = RandomData.of(schema, seed == 1 ? 34_000 : 2_500, seed);
+        Path parquet = folder.resolve("out.parquet");
+        Runs.copy(Apache.write(folder.resolve("in.avro"), schema, values), parquet);
+        Path back = folder.resolve("back.avro");
+        new Run(
+                        Runs.from(parquet).withTarget(Runs.at(back)),
+                        RunSettings.defaults().withMemoryBudget(1))
+                .execute();
+        assertThat(Apache.records(back)).isEqualTo(Apache.comparable(schema, values));
     }
 
     @Test

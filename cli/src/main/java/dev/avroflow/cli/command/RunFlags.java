@@ -48,7 +48,7 @@ public final class RunFlags {
             paramLabel = "SIZE",
             order = 32,
             description =
-                    "What a sort, join, aggregate, distinct or nest may hold before it spills to disk. Default: 128M.")
+                    "What a sort, join, aggregate, distinct, nest or Parquet source may hold before it spills to disk. Default: 128M.")
     @Nullable
     String memory;
 

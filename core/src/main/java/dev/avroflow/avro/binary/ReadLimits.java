@@ -14,8 +14,10 @@ import java.util.List;
 public record ReadLimits(int blockSize, int depth, long emptyItems) {
     public static final ReadLimits DEFAULT = new ReadLimits(1 << 30, 2_000, 20_000_000);
 
-    public static final Option BLOCK_SIZE =
-            Option.value("max-block-size", "SIZE", "The largest Avro block to read, stored or inflated. Default: 1G.");
+    public static final Option BLOCK_SIZE = Option.value(
+            "max-block-size",
+            "SIZE",
+            "The largest Avro block, Parquet page or binary file to read, stored or inflated. Default: 1G.");
     public static final Option DEPTH =
             Option.value("max-depth", "N", "How deep recursive records may nest. Default: 2000.");
     public static final Option EMPTY_ITEMS = Option.value(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.schema.SchemaLimits;
 import dev.avroflow.text.Lines;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Splits text into records and fields, as RFC 4180 does, without copying any field that has no quote within. */
 public final class CsvCursor {
     /** The most fields in a record. Further ones are only counted. */
-    public static final int MOST_COLUMNS = 100_000;
+    public static final int MOST_COLUMNS = SchemaLimits.MOST_FIELDS;
 
     private static final byte BARE = 0;
     private static final byte QUOTED = 1;

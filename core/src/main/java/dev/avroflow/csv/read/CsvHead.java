@@ -137,7 +137,7 @@ public record CsvHead(
             if (found) {
                 Chunk rest = chunk.from(options.header() ? csv.position() : 0);
                 chunks.giveBack(rest);
-                List<String> names = names(csv, chunk, options.header());
+                List<String> names = names(csv, chunk, options);
                 boolean eitherCustom = syntax.delimiter() == ';' && names.size() > 1;
                 return new CsvHead(
                         options,
@@ -155,13 +155,14 @@ public record CsvHead(
         return new CsvHead(options, syntax, notation, List.of(), false, chunks.name(), null);
     }
 
-    private static List<String> names(CsvCursor csv, Chunk chunk, boolean isHeader) {
-        if (csv.count() > CsvCursor.MOST_COLUMNS) {
+    private static List<String> names(CsvCursor csv, Chunk chunk, CsvOptions options) {
+        if (csv.count() > options.text().fields()) {
             throw chunk.damage(
                     csv.recordStart(),
-                    "there are more than " + CsvCursor.MOST_COLUMNS + " columns. Check the --delimiter.");
+                    "there are more than " + options.text().fields()
+                            + " columns. Check the --delimiter, or raise --max-fields.");
         }
-        if (!isHeader) {
+        if (!options.header()) {
             return Collections.nCopies(csv.count(), "");
         }
         ValueException fault = chunk.checkUtf8(csv.recordStart(), csv.recordEnd());

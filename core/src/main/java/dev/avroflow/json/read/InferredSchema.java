@@ -21,7 +21,7 @@ import org.apache.avro.Schema;
 
 /** The schema for what was seen in some JSON, and the parser for each of its scalars. */
 final class InferredSchema {
-    private static final int MOST_FIELDS = 100_000;
+
     private static final String ROW = "Row";
 
     private final Spelling spelling;
@@ -29,10 +29,12 @@ final class InferredSchema {
     private final Set<String> names = new HashSet<>();
     private final Map<String, Integer> uses = new HashMap<>();
     private final Schema rows;
+    private final int mostFields;
     private int fieldCount;
 
     /** If any record is an object, those that are not will be refused. */
-    InferredSchema(JsonShape seen, Spelling spelling) {
+    InferredSchema(JsonShape seen, Spelling spelling, int mostFields) {
+        this.mostFields = mostFields;
         this.spelling = spelling;
         if (seen.keys != null || seen.count == 0) {
             rows = record(seen, ROW);
@@ -91,9 +93,9 @@ final class InferredSchema {
 
     private Schema record(JsonShape shape, String key) {
         fieldCount += shape.fields.size();
-        if (fieldCount > MOST_FIELDS) {
-            throw new DataException("The JSON has more than " + MOST_FIELDS
-                    + " different fields. Give a --schema that reads its dictionaries as maps.");
+        if (fieldCount > mostFields) {
+            throw new DataException("The JSON has more than " + mostFields
+                    + " different fields. Give a --schema that reads its dictionaries as maps, or raise --max-fields.");
         }
         String name = recordName(key);
         List<String> keys = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.avroflow.json.read;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.infer.Spelling;
 import dev.avroflow.schema.Schemas;
+import dev.avroflow.text.TextOptions;
 import dev.avroflow.value.Notation;
 import dev.avroflow.value.ScalarParser;
 import org.apache.avro.Schema;
@@ -22,12 +23,12 @@ public final class InferredValues {
 
     /** The top-level schema that holds all that was observed. */
     public Schema schema() {
-        return Schemas.asTopLevel(new InferredSchema(seen, spelling).rows());
+        return Schemas.asTopLevel(new InferredSchema(seen, spelling, TextOptions.DEFAULT_FIELDS).rows());
     }
 
     /** Reads a value of the {@link #schema}, and refuses any that would have led to another. */
     public ScalarParser parser() {
-        InferredSchema inferred = new InferredSchema(seen, spelling);
+        InferredSchema inferred = new InferredSchema(seen, spelling, TextOptions.DEFAULT_FIELDS);
         JsonRules rules = new JsonRules(JsonRules.Dialect.INFERRED, inferred::parser, ReadLimits.DEFAULT.depth());
         return JsonValues.whole(JsonReaders.of(Schemas.asTopLevel(inferred.rows()), rules));
     }

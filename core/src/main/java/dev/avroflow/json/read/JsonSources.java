@@ -158,7 +158,7 @@ public final class JsonSources {
 
         @Override
         public Plan plan(JsonShape seen) {
-            InferredSchema inferred = new InferredSchema(seen, spelling);
+            InferredSchema inferred = new InferredSchema(seen, spelling, options.fields());
             JsonRules rules = new JsonRules(JsonRules.Dialect.INFERRED, inferred::parser, options.depth());
             return new Plan(inferred.rows(), opener(inferred.rows(), rules, false));
         }

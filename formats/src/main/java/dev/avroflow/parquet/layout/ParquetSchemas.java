@@ -45,13 +45,16 @@ public final class ParquetSchemas {
 
     private final List<SchemaElement> elements = new ArrayList<>();
     private final Set<String> enclosing = new HashSet<>();
+    private final int topFields;
     private int columns;
 
-    private ParquetSchemas() {}
+    private ParquetSchemas(int topFields) {
+        this.topFields = topFields;
+    }
 
     /** The elements of the footer, depth first. */
     public static List<SchemaElement> of(Schema rows) {
-        ParquetSchemas layout = new ParquetSchemas();
+        ParquetSchemas layout = new ParquetSchemas(rows.getFields().size());
         SchemaElement root = new SchemaElement(rows.getName());
         layout.elements.add(root);
         layout.addFields(root, rows, 0);
@@ -121,7 +124,7 @@ public final class ParquetSchemas {
     }
 
     private SchemaElement column(SchemaElement element, Type physical) {
-        if (++columns > MOST_COLUMNS) {
+        if (++columns > MOST_COLUMNS + topFields) {
             throw new UsageException("The schema unfolds to more than " + MOST_COLUMNS
                     + " Parquet columns. Select fewer fields, or write Avro.");
         }

@@ -19,6 +19,17 @@ public final class RunEncoder {
         return Integer.SIZE - Integer.numberOfLeadingZeros(largest);
     }
 
+    /** Writes levels after their length, as the first version of pages has them. A column without levels has nothing. */
+    public static void writeLevels(int[] levels, int count, int highest, Bytes page) {
+        if (highest > 0) {
+            int start = page.length();
+            page.reserve(Integer.BYTES);
+            page.setLength(start + Integer.BYTES);
+            write(levels, count, bitsFor(highest), page);
+            Words.putInt(page.array(), start, page.length() - start - Integer.BYTES);
+        }
+    }
+
     public static void write(int[] values, int count, int bits, Bytes out) {
         int shortestRepeat = bits < 3 ? 4 * GROUP : GROUP;
         int packedFrom = 0;

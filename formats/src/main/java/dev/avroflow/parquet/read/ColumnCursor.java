@@ -29,7 +29,7 @@ final class ColumnCursor {
     private static final Levels NONE = (into, start, count) -> {};
 
     private final Node column;
-    private final Pages pages;
+    private final PageSource pages;
     private final long mostEntries;
     private @Nullable Values dictionary;
     private Levels repetitions = NONE;
@@ -46,7 +46,7 @@ final class ColumnCursor {
     private int comingStart;
     private int comingEnd;
 
-    ColumnCursor(Node column, Pages pages, ReadLimits limits) {
+    ColumnCursor(Node column, PageSource pages, ReadLimits limits) {
         this.column = column;
         this.pages = pages;
         this.mostEntries = limits.emptyItems();
@@ -67,6 +67,18 @@ final class ColumnCursor {
         }
         if (left > 0) {
             throw new IOException("it has fewer rows than its row group");
+        }
+    }
+
+    /** The bytes of the current page and of the dictionary. */
+    long memory() {
+        return (page == null ? 0 : page.content().length())
+                + (dictionary == null ? 0 : 8L * dictionary.count + dictionary.heap.length());
+    }
+
+    void requireEnd() throws IOException {
+        if (hasMore()) {
+            throw new IOException("it has more rows than its row group");
         }
     }
 

@@ -44,8 +44,11 @@ record Footer(FileMetaData metadata, Node root) {
         }
         int size = Words.getInt(tail.array(), 0);
         long start = file.length() - TAIL_SIZE - size;
-        if (size <= 0 || start < MAGIC_SIZE || size > limits.blockSize()) {
+        if (size <= 0 || start < MAGIC_SIZE) {
             throw damaged(file, "its footer claims " + Integer.toUnsignedString(size) + " bytes", null);
+        }
+        if (size > limits.blockSize()) {
+            throw damaged(file, "its footer claims " + size + " bytes. If that is right, raise --max-block-size", null);
         }
         Bytes stored = read(file, start, size);
         try {

@@ -17,7 +17,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of one column chunk. Where memory allows, each is inflated in the background while the one before is used. */
-final class Pages {
+final class Pages implements PageSource {
     private static final int WORTH_A_THREAD = 16 << 10;
 
     /** A page with its content inflated. */
@@ -48,9 +48,8 @@ final class Pages {
         this.entriesLeft = chunk.getNum_values();
     }
 
-    /** The next page, or null after the last. */
-    @Nullable
-    Page next() throws IOException {
+    @Override
+    public @Nullable Page next() throws IOException {
         Future<Page> started = ahead;
         PageHeader header = started == null && nextHeader == null ? readHeader() : nextHeader;
         if (header == null) {

@@ -1,6 +1,7 @@
 package dev.avroflow.parquet.read;
 
 import dev.avroflow.avro.binary.ReadLimits;
+import dev.avroflow.connector.Context;
 import dev.avroflow.connector.MergedFiles;
 import dev.avroflow.error.DataException;
 import dev.avroflow.parquet.layout.AvroSchemas;
@@ -31,9 +32,11 @@ public final class ParquetFiles {
 
     private final Optional<Int96Unit> int96;
     private final ReadLimits limits;
+    private final Context context;
     private final Map<String, Schema> schemas = new HashMap<>();
 
-    public ParquetFiles(Optional<Int96Unit> int96, ReadLimits limits) {
+    public ParquetFiles(Optional<Int96Unit> int96, ReadLimits limits, Context context) {
+        this.context = context;
         this.int96 = int96;
         this.limits = limits;
     }
@@ -46,7 +49,7 @@ public final class ParquetFiles {
             Footer footer = Footer.read(file, limits);
             Shape shape = Shapes.bind(schema, footer.root())
                     .orElseThrow(() -> new DataException(file.name() + " changed while it was being read. Run again."));
-            return new ParquetSplits(file, footer, schema, shape.pruned(needed, false), limits);
+            return new ParquetSplits(file, footer, schema, shape.pruned(needed, false), limits, context);
         });
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.VectorFactory;
+import dev.avroflow.connector.Context;
 import dev.avroflow.connector.FilePiece;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
@@ -38,10 +39,15 @@ final class ParquetSplits implements Splits {
     /** For the pages that are inflated ahead, of all columns together. */
     private static final int AHEAD_MEMORY = 16 << 20;
 
+    /** How many times smaller a column's pages must become. */
+    private static final int WORTH_SPILLING = 4;
+
     private final InputFile file;
     private final List<RowGroup> groups;
     private final ReadLimits limits;
     private final FileRanges ranges;
+    private final long budget;
+    private final PageSpool spool;
     private final Assembler assembler;
     private final List<Node> columns;
     private final IdentityHashMap<Node, Integer> positions = new IdentityHashMap<>();
@@ -54,7 +60,9 @@ final class ParquetSplits implements Splits {
     private long rowsRead;
     private int step = 1;
 
-    ParquetSplits(InputFile file, Footer footer, Schema schema, Shape shape, ReadLimits limits) {
+    ParquetSplits(InputFile file, Footer footer, Schema schema, Shape shape, ReadLimits limits, Context context) {
+        this.budget = context.memoryBudget();
+        this.spool = new PageSpool(context);
         this.file = file;
         this.groups = footer.metadata().getRow_groups();
         this.limits = limits;
@@ -96,7 +104,9 @@ final class ParquetSplits implements Splits {
 
     @Override
     public void close() throws IOException {
-        ranges.close();
+        try (spool) {
+            ranges.close();
+        }
     }
 
     private long share(long rows) {
@@ -114,11 +124,9 @@ final class ParquetSplits implements Splits {
             for (int i = 0; i < slices.size(); i++) {
                 try {
                     cursors.get(i).read(count, slices.get(i));
-                    if (leftInGroup == 0 && cursors.get(i).hasMore()) {
-                        throw new IOException("it has more rows than its row group");
+                    if (leftInGroup == 0) {
+                        cursors.get(i).requireEnd();
                     }
-                } catch (AvroflowException | CancellationException e) {
-                    throw e;
                 } catch (IOException | RuntimeException e) {
                     throw damaged(columns.get(i), e);
                 }
@@ -151,13 +159,23 @@ final class ParquetSplits implements Splits {
         if (leftInGroup > most) {
             throw Footer.damaged(file, "row group " + groupsBegun + " claims more rows than it has values", null);
         }
-        int allowance = Math.max(1 << 10, AHEAD_MEMORY / Math.max(1, columns.size()));
+        int allowance = (int) Math.max(1 << 10, Math.min(AHEAD_MEMORY, budget / 8) / Math.max(1, columns.size()));
+        long held = 0;
+        spool.clear();
         for (Node column : columns) {
             ColumnChunk chunk = group.getColumns().get(requireNonNull(positions.get(column)));
             try {
-                cursors.add(new ColumnCursor(
-                        column, new Pages(ranges, readable(chunk, column), allowance, limits), limits));
-            } catch (IOException e) {
+                SpilledPages.Opener opener = () ->
+                        new ColumnCursor(column, new Pages(ranges, readable(chunk, column), allowance, limits), limits);
+                ColumnCursor cursor = opener.open();
+                boolean large = cursor.hasMore() && cursor.memory() > (long) WORTH_SPILLING * allowance;
+                if (large && held >= budget) {
+                    cursor = new ColumnCursor(
+                            column, new SpilledPages(column, opener, leftInGroup, allowance, spool), limits);
+                }
+                held += cursor.memory();
+                cursors.add(cursor);
+            } catch (IOException | RuntimeException e) {
                 throw damaged(column, e);
             }
         }
@@ -183,7 +201,10 @@ final class ParquetSplits implements Splits {
     }
 
     // The libraries report malformed pages with exceptions of many kinds, whose messages mean nothing to a user.
-    private DataException damaged(Node column, Exception cause) {
+    private RuntimeException damaged(Node column, Exception cause) {
+        if (cause instanceof AvroflowException || cause instanceof CancellationException) {
+            return (RuntimeException) cause;
+        }
         String problem =
                 cause instanceof IOException && cause.getMessage() != null ? cause.getMessage() : "a page is malformed";
         return Footer.damaged(

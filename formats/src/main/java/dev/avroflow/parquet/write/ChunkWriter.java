@@ -1,7 +1,6 @@
 package dev.avroflow.parquet.write;
 
 import dev.avroflow.bytes.Bytes;
-import dev.avroflow.bytes.Words;
 import dev.avroflow.parquet.layout.Node;
 import dev.avroflow.parquet.layout.Shape;
 import dev.avroflow.parquet.page.Compression;
@@ -192,11 +191,7 @@ final class ChunkWriter {
             }
             count += piece.entries();
         }
-        int start = page.length();
-        page.reserve(Integer.BYTES);
-        page.setLength(start + Integer.BYTES);
-        RunEncoder.write(numbers, count, RunEncoder.bitsFor(highest), page);
-        Words.putInt(page.array(), start, page.length() - start - Integer.BYTES);
+        RunEncoder.writeLevels(numbers, count, highest, page);
     }
 
     private void store(PageHeader header, Bytes page, Scratch scratch, List<byte[]> into) throws IOException {

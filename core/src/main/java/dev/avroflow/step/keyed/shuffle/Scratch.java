@@ -62,11 +62,6 @@ public final class Scratch implements Closeable {
     }
 
     DataException cannotSpill(IOException cause) {
-        String failure = DataException.cannot("spill to " + context.scratchFolder(), cause)
-                .getMessage();
-        return new DataException(
-                failure
-                        + ". Make room there, name another folder in the Java property java.io.tmpdir, or raise --memory.",
-                cause);
+        return DataException.cannotSpill(context.scratchFolder(), cause);
     }
 }
