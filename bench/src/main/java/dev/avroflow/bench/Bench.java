@@ -22,6 +22,8 @@ public final class Bench {
                 new Site(Path.of(System.getProperty("bench.root")), Path.of(System.getProperty("bench.work")))) {
             if (words.indexOf("survey") == 0) {
                 new Survey(site).run(words.subList(1, words.size()));
+            } else if (words.indexOf("scale") == 0) {
+                new Scale(site).run(words.subList(1, words.size()));
             } else {
                 passed = compare(site, words);
             }

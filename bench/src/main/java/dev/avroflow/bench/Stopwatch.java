@@ -25,7 +25,7 @@ final class Stopwatch {
     /** The median run. {@code stolen} is the share of the machine's time that a hypervisor took during it. */
     record Result(String name, double seconds, double stolen, long peakMegabytes, long bytes, String content) {}
 
-    private record Lap(double seconds, double stolen, long peakKilobytes, String printed) {}
+    record Lap(double seconds, double stolen, long peakKilobytes, String printed) {}
 
     private final Site site;
     private final int runs;
@@ -65,6 +65,11 @@ final class Stopwatch {
                 .toList()
                 .get(runs / 2);
         return new Result(contender.name(), median.seconds(), median.stolen(), peak / 1024, site.outputSize(), content);
+    }
+
+    /** One run, however disturbed. */
+    Lap once(List<?> command) throws Exception {
+        return lap(new Contender("", () -> command, null));
     }
 
     private Lap lap(Contender contender) throws Exception {

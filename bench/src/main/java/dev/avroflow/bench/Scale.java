@@ -1,0 +1,163 @@
+package dev.avroflow.bench;
+
+import dev.avroflow.bytes.Bytes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Runs each job once at some size and once at ten times that, to show how time and memory grow. */
+final class Scale {
+    private static final int TIMES = 10;
+    private static final List<String> FORMATS = List.of("avro", "csv", "jsonl", "parquet", "xlsx", "db");
+
+    /** Makes the arguments of a command for 1 or 10 times the size. */
+    private interface Job {
+        List<?> at(int times) throws Exception;
+    }
+
+    /** Divides every size, for a trial of the benchmark itself. */
+    private final int shrink = Integer.parseInt(System.getenv().getOrDefault("BENCH_SHRINK", "1"));
+
+    private final Site site;
+    private final Map<String, Job> jobs = new LinkedHashMap<>();
+
+    Scale(Site site) {
+        this.site = site;
+        records();
+        FORMATS.forEach(this::shapes);
+        jobs.put(
+                "Write 5,000 files",
+                times -> List.of(
+                        "copy",
+                        site.avro(new Workload("stocks", 5_000L * times / shrink)),
+                        site.out("parts") + "/",
+                        "--part-records",
+                        1));
+    }
+
+    /** Runs the jobs whose names contain one of the words, or all, and prints a table. */
+    void run(List<String> words) throws Exception {
+        Stopwatch stopwatch = new Stopwatch(site, 1);
+        System.out.println("| Job | Time | At 10x | Peak memory | At 10x |");
+        System.out.println("|---|--:|--:|--:|--:|");
+        for (Map.Entry<String, Job> job : jobs.entrySet()) {
+            if (words.isEmpty() || words.stream().anyMatch(job.getKey()::contains)) {
+                Stopwatch.Lap small =
+                        stopwatch.once(site.avroflow(job.getValue().at(1).toArray()));
+                Stopwatch.Lap large =
+                        stopwatch.once(site.avroflow(job.getValue().at(TIMES).toArray()));
+                System.out.printf(
+                        Locale.ROOT,
+                        "| %s | %.2f s | %.2f s | %d MB | %d MB |%n",
+                        job.getKey(),
+                        small.seconds(),
+                        large.seconds(),
+                        small.peakKilobytes() / 1024,
+                        large.peakKilobytes() / 1024);
+            }
+        }
+    }
+
+    private void records() {
+        jobs.put("Avro to JSON lines, orders", times -> discarding(repeated(Workload.ORDERS, times), "jsonl"));
+        jobs.put("Avro to Parquet, stocks", times -> discarding(repeated(Workload.STOCKS, times), "parquet"));
+        jobs.put(
+                "Avro to SQLite, 3M stocks",
+                times -> List.of("copy", repeated(Workload.FEWER_STOCKS, times), site.out("stocks.db")));
+        jobs.put("CSV to Avro, 3M stocks", times -> {
+            List<Object> command = new ArrayList<>(List.of("copy"));
+            command.addAll(Collections.nCopies(times, site.as(shrunk(Workload.FEWER_STOCKS), "csv")));
+            command.addAll(List.of("/dev/null", "--to-format", "avro", "--schema", site.schema(Workload.STOCKS)));
+            return command;
+        });
+    }
+
+    /** A workbook is slow to open, and has no cell for a long value. SQLite has 2,000 columns, and is one file. */
+    private void shapes(String format) {
+        boolean workbook = format.equals("xlsx");
+        if (!format.equals("db")) {
+            int files = workbook ? 200 : 5_000;
+            jobs.put(
+                    String.format(Locale.ROOT, "Read %,d files, %s", files, format),
+                    times -> discarding(copies(format, files * times / shrink), "avro"));
+        }
+        int columns = format.equals("db") ? 200 : 500;
+        bothWays(
+                columns + " columns", format, times -> grid(columns * times, (workbook ? 200 : 1_000) / shrink + 1, 6));
+        if (!workbook) {
+            bothWays("a value of 10 MB", format, times -> grid(1, 1, (10 << 20) / shrink * times));
+        }
+    }
+
+    private interface Shape {
+        Path csv(int times) throws Exception;
+    }
+
+    private void bothWays(String name, String format, Shape shape) {
+        jobs.put(
+                "Write " + name + ", " + format,
+                times -> List.of("copy", in("avro", shape.csv(times)), site.out("out." + format)));
+        jobs.put("Read " + name + ", " + format, times -> discarding(in(format, shape.csv(times)), "avro"));
+    }
+
+    private static List<?> discarding(Path source, String format) {
+        return List.of("copy", source, "/dev/null", "--to-format", format);
+    }
+
+    private Workload shrunk(Workload workload) {
+        return new Workload(workload.schema(), workload.records() / shrink);
+    }
+
+    /** One file with the workload's blocks so many times. */
+    private Path repeated(Workload workload, int times) throws Exception {
+        Path once = site.avro(shrunk(workload));
+        return times == 1
+                ? once
+                : site.kept(times + "x-" + once.getFileName(), file -> {
+                    List<Object> command = new ArrayList<>(List.of("concat"));
+                    command.addAll(Collections.nCopies(times, once));
+                    command.add(file);
+                    site.execute(site.avroflow(command.toArray()));
+                });
+    }
+
+    private Path copies(String format, int count) throws Exception {
+        Path one = in(format, grid(4, 3, 6));
+        return site.kept(count + "-files-" + format, folder -> {
+            Files.createDirectory(folder);
+            for (int i = 0; i < count; i++) {
+                Files.copy(one, folder.resolve(i + "." + format));
+            }
+        });
+    }
+
+    /** A CSV file of random words of some length. */
+    private Path grid(int columns, int rows, int length) throws Exception {
+        return site.kept("grid-" + columns + "-" + rows + "-" + length + ".csv", file -> {
+            SplittableRandom random = new SplittableRandom(1);
+            Bytes text = new Bytes()
+                    .put(IntStream.range(0, columns).mapToObj(i -> "c" + i).collect(Collectors.joining(",")));
+            for (int cell = 0; cell < columns * rows; cell++) {
+                text.put(cell % columns == 0 ? '\n' : ',');
+                random.ints(length, 'a', 'z' + 1).forEach(text::put);
+            }
+            Files.write(file, text.put('\n').toArray());
+        });
+    }
+
+    private Path in(String format, Path csv) throws Exception {
+        return site.kept(csv.getFileName() + "." + format, file -> {
+            Path named = site.out("made." + format);
+            site.execute(site.avroflow("copy", csv, named));
+            Files.move(named, file);
+        });
+    }
+}
