@@ -83,6 +83,25 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
+        <!-- For its S3 server alone. Runs load the module itself as they do for users. -->
+        <dependency>
+          <groupId>dev.avroflow</groupId>
+          <artifactId>avroflow-cloud</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.h2database</groupId>
+          <artifactId>h2</artifactId>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>com.tngtech.archunit</groupId>
           <artifactId>archunit</artifactId>
