@@ -67,8 +67,8 @@ class LimitsTest {
                 new Raised(
                         "--max-block-size",
                         "4K",
-                        "22K",
-                        () -> as(random.call(), "a.datum"),
+                        "2M",
+                        () -> as(write("datum.csv", "a\n" + "x".repeat(1_500_000)), "a.datum"),
                         "--schema",
                         Apache.row("a: ['null', 'string']").toString()),
                 new Raised(
@@ -93,7 +93,7 @@ class LimitsTest {
                                 CHAIN.toString(),
                                 "--max-depth",
                                 "2200")),
-                new Raised("--max-empty-items", "99", "200", () -> {
+                new Raised("--max-empty-items", "999", "1001", () -> {
                     Schema nulls = Apache.row("a: {'type': 'array', 'items': 'null'}");
                     return Apache.write(
                             folder.resolve("nulls.avro"),

@@ -32,6 +32,7 @@ public final class DriverDialect extends StandardDialect {
     private static final int USUAL_NAME_BYTES = 128;
     private static final int USUAL_COLUMNS = 1000;
     private static final int LONG_ENOUGH = 1 << 20;
+    private static final int H2_COLUMNS = 16_384;
     private static final String H2_NOT_ADMIN = "90040";
 
     /** The largest size of a type, and its name. */
@@ -102,7 +103,7 @@ public final class DriverDialect extends StandardDialect {
         fitted.limits = new Limits(
                 orElse(metadata.getMaxColumnNameLength(), USUAL_NAME_BYTES),
                 orElse(metadata.getMaxTableNameLength(), USUAL_NAME_BYTES),
-                orElse(metadata.getMaxColumnsInTable(), USUAL_COLUMNS),
+                orElse(metadata.getMaxColumnsInTable(), fitted.h2 ? H2_COLUMNS : USUAL_COLUMNS),
                 Set.of());
         return fitted;
     }
