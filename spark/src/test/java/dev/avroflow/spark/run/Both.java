@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -47,7 +48,7 @@ final class Both {
     private final Path folder;
     private long taskSize = 24 << 10;
     private RunSettings settings = RunSettings.defaults();
-    private UnaryOperator<Workers> workers = real -> real;
+    private Supplier<Workers> workers = () -> new SparkWorkers(spark());
 
     /** For pipelines that lie in the folder and write to out/ within it. */
     Both(Path folder) {
@@ -78,7 +79,9 @@ final class Both {
     }
 
     Both workers(UnaryOperator<Workers> change) {
-        workers = change;
+        return on(() -> change.apply(new SparkWorkers(spark()))); }
+
+ Both on(Supplier<Workers> others) { workers = others;
         return this;
     }
 
@@ -91,7 +94,7 @@ final class Both {
 
     Execution onSpark(PipelineSpec spec) {
         return new DistributedRun(
-                () -> workers.apply(new SparkWorkers(spark())), spec, settings, OptionalLong.of(taskSize));
+                workers, spec, settings, OptionalLong.of(taskSize));
     }
 
     Outcome succeed(String yaml) throws IOException {

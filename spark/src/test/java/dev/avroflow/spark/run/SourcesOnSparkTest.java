@@ -173,7 +173,7 @@ class SourcesOnSparkTest {
         assertThat(both.fail("from: sales.avro\nto: [out/rows/, sales.avro]")).contains("exists already");
         assertThat(
                         both.fail(
-                                "from: sales.avro\nsteps: [{select: [id, 'case when id = 2800 then cast(''NaN'' as double) else price end as price']}]\nto: [out/rows/, out/x.jsonl]"))
+                                "from: sales.avro\nsteps: [{select: [id, 'rpad(note, case when id = 2800 then 40000 else 9 end) as note']}]\nto: [out/rows/, out/x.xlsx]"))
                 .contains("record 2801");
         byte[] bytes = Files.readAllBytes(sales);
         Files.write(sales, Arrays.copyOf(bytes, bytes.length - 30));

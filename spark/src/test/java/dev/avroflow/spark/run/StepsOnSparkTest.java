@@ -122,12 +122,12 @@ class StepsOnSparkTest {
     void branchesOfEveryKindShareOneReading() throws IOException {
         Both.Outcome outcome = both.succeed("""
                 from: sales.avro
-                steps: [{require: id % 700 > 0}, {set: {price: 'case when id % 311 = 0 then cast(''NaN'' as double) else price end'}}]
+                steps: [{require: id % 700 > 0}]
                 to:
                   - {location: out/by-shop/, partition-by: half, part-records: 300, steps: [{set: {half: id % 2}}]}
                   - {location: out/first.csv, steps: [{select: [id, note]}, {limit: 1200}]}
                   - {location: out/all.parquet}
-                  - {location: out/plain.jsonl, steps: [{select: [id, price]}, {require: id % 350 > 0}]}
+                  - {location: out/long.xlsx, steps: [{select: [id, 'rpad(note, case when id % 311 = 0 then 40000 else 9 end) as note']}, {require: id % 350 > 0}]}
                   - {location: out/shop.db, table: sales, steps: [{select: [id, price]}, {require: id % 450 > 0}]}
                   - {location: out/shop.db, table: shops, steps: [{aggregate: {by: [shop], values: {n: count(*)}}}, {require: n < 17}]}
                 rejects: out/rejects.avro
