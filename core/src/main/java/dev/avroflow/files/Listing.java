@@ -9,6 +9,7 @@ import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.FileHandle;
 import dev.avroflow.storage.FileNames;
+import dev.avroflow.storage.GunzippedFile;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class Listing {
             List<InputFile> found = context.files(location);
             String resolved = context.resolve(location);
             for (InputFile file : everyFileIsData ? found : Formats.dataAmong(found)) {
-                files.add(Formats.gunzipped(file));
+                files.add(gunzipped(file));
                 locations.add(resolved);
                 columns.add(resolved, file.name());
             }
@@ -85,6 +86,12 @@ public final class Listing {
                     return new Pieces.Range(handle, locations.get(i), 0, file.length());
                 })
                 .toList();
+    }
+
+    /** After one file has proved to be what its name says, the next is not opened to find out. */
+    private InputFile gunzipped(InputFile file) {
+        boolean expected = !files.isEmpty() && files.get(files.size() - 1) instanceof GunzippedFile;
+        return expected && FileNames.isGzip(file.name()) ? new GunzippedFile(file) : Formats.gunzipped(file);
     }
 
     private static Format commonFormat(List<InputFile> files) {

@@ -6,10 +6,12 @@ import java.io.InputStream;
 import java.util.Optional;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** The content of a gzip file. */
+/** The content of a gzip file, or that of a file which is only named as one. */
 public record GunzippedFile(InputFile compressed) implements InputFile {
+    private static final int SIGNATURE_SIZE = 3;
+
     public static boolean recognises(byte[] head) {
-        return head.length >= 3 && head[0] == 0x1f && head[1] == (byte) 0x8b && head[2] == 8;
+        return head.length >= SIGNATURE_SIZE && head[0] == 0x1f && head[1] == (byte) 0x8b && head[2] == 8;
     }
 
     @Override
@@ -47,8 +49,15 @@ public record GunzippedFile(InputFile compressed) implements InputFile {
     // The JDK's reader ends quietly between members on a slow pipe, and at damage after a member.
     private static InputStream inflate(InputStream in) throws IOException {
         try {
+            InputStream buffered = new BufferedInputStream(in, 1 << 16);
+            buffered.mark(SIGNATURE_SIZE);
+            boolean isGzip = recognises(buffered.readNBytes(SIGNATURE_SIZE));
+            buffered.reset();
+            if (!isGzip) {
+                return buffered;
+            }
             return GzipCompressorInputStream.builder()
-                    .setInputStream(new BufferedInputStream(in, 1 << 16))
+                    .setInputStream(buffered)
                     .setDecompressConcatenated(true)
                     .get();
         } catch (IOException e) {

@@ -89,6 +89,7 @@ public final class DistributedRun implements Execution {
                     inputs.samples,
                     targets.names(),
                     targets.parts(),
+                    targets.markers(),
                     settings.countElements());
             Stages stages = new Stages(session, job, graph, inputs.sources, targets);
             stages.prepare();

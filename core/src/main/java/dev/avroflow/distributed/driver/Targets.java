@@ -8,6 +8,7 @@ import dev.avroflow.config.Mode;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.DistributedTarget;
 import dev.avroflow.distributed.task.Graph;
+import dev.avroflow.distributed.task.Job;
 import dev.avroflow.engine.Commits;
 import dev.avroflow.engine.Connectors;
 import dev.avroflow.engine.Destinations;
@@ -19,7 +20,10 @@ import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.PortableSpec;
+import dev.avroflow.storage.LocalStorage;
+import dev.avroflow.storage.Staging;
 import java.io.Serializable;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -48,6 +52,7 @@ final class Targets {
     private final Map<Integer, DistributedTarget> distributed = new TreeMap<>();
 
     private final Map<Integer, String> names = new TreeMap<>();
+    private final Map<Integer, String> markers = new TreeMap<>();
     private final Map<Integer, List<Serializable>> receipts = new HashMap<>();
 
     Targets(Session session, List<Schema> schemas, String sourceName, Resources resources) {
@@ -68,6 +73,19 @@ final class Targets {
         leaveSharedPlacesToOneWriter();
         distributed.forEach((key, target) -> names.put(key, target.name()));
         tryLoneTargets();
+        wanted.forEach((key, target) -> {
+            String location = session.context().resolve(target.to().location());
+            if (isLone(key) && new LocalStorage().handles(location) && !location.equals(DISCARD)) {
+                markers.put(
+                        key,
+                        Io.call(
+                                        "write " + target.to(),
+                                        () -> Files.createFile(resources
+                                                .add(new Staging(LocalStorage.pathOf(location)))
+                                                .fresh()))
+                                .toString());
+            }
+        });
     }
 
     /** Refuses what only the driver could write to. */
@@ -104,6 +122,11 @@ final class Targets {
         return distributed.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, target -> target.getValue().parts()));
+    }
+
+    /** As {@link Job#markers}. */
+    Map<Integer, String> markers() {
+        return markers;
     }
 
     void add(Map<Integer, Serializable> ofOneTask) {

@@ -79,9 +79,11 @@ final class Both {
     }
 
     Both workers(UnaryOperator<Workers> change) {
-        return on(() -> change.apply(new SparkWorkers(spark()))); }
+        return on(() -> change.apply(new SparkWorkers(spark())));
+    }
 
- Both on(Supplier<Workers> others) { workers = others;
+    Both on(Supplier<Workers> others) {
+        workers = others;
         return this;
     }
 
@@ -93,8 +95,7 @@ final class Both {
     }
 
     Execution onSpark(PipelineSpec spec) {
-        return new DistributedRun(
-                workers, spec, settings, OptionalLong.of(taskSize));
+        return new DistributedRun(workers, spec, settings, OptionalLong.of(taskSize));
     }
 
     Outcome succeed(String yaml) throws IOException {

@@ -13,10 +13,12 @@ import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Runs;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -130,6 +132,14 @@ class FaultsOnSparkTest {
     void theLastTaskIsTriedAgainUntilItHasCommitted() throws IOException {
         injecting("finish", Fault.BEFORE_ITS_WORK).succeed("from: sales.avro\nto: out/one.avro");
         assertThat(CRASHES).hasValue(1);
+    }
+
+    @Test
+    void aLocalFileIsRefusedOnAMachineThatDoesNotShareItsFolder() throws IOException {
+        Path out = folder.resolve("out");
+        Both elsewhere =
+                before("finish", () -> Arrays.stream(out.toFile().listFiles()).forEach(File::delete));
+        assertFails(elsewhere, "from: sales.avro\nto: out/one.avro", "that all its machines share");
     }
 
     @Test

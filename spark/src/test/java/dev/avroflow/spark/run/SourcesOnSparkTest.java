@@ -144,6 +144,14 @@ class SourcesOnSparkTest {
     }
 
     @Test
+    void filesNamedAsGzipAreReadWhetherOrNotTheyAre() throws IOException {
+        Files.createDirectory(folder.resolve("logs"));
+        Runs.copy(Sales.write(folder), folder.resolve("logs/a.jsonl.gz"));
+        Files.writeString(folder.resolve("logs/b.jsonl.gz"), "{\"id\": 1}");
+        assertThat(both.succeed("from: logs/" + REFUSING).report().read()).isEqualTo(Sales.COUNT + 1);
+    }
+
+    @Test
     void aGivenSchemaIsLoadedOnce() throws IOException {
         Sales.write(folder);
         Path schema = Files.writeString(folder.resolve("id.avsc"), """
@@ -173,8 +181,8 @@ class SourcesOnSparkTest {
         assertThat(both.fail("from: sales.avro\nto: [out/rows/, sales.avro]")).contains("exists already");
         assertThat(
                         both.fail(
-                                "from: sales.avro\nsteps: [{select: [id, 'rpad(note, case when id = 2800 then 40000 else 9 end) as note']}]\nto: [out/rows/, out/x.xlsx]"))
-                .contains("record 2801");
+                                "from: sales.avro\nsteps: [{select: [id, 'replace(rpad(note, case when id = 2800 then 9000 else 9 end), chr(32), note) as note']}]\nto: [out/rows/, out/x.xlsx]"))
+                .contains("record 2801", "a cell holds");
         byte[] bytes = Files.readAllBytes(sales);
         Files.write(sales, Arrays.copyOf(bytes, bytes.length - 30));
         assertThat(both.fail("from: sales.avro\nto: out/rows/")).contains("block 1", "cut short");

@@ -127,7 +127,7 @@ class StepsOnSparkTest {
                   - {location: out/by-shop/, partition-by: half, part-records: 300, steps: [{set: {half: id % 2}}]}
                   - {location: out/first.csv, steps: [{select: [id, note]}, {limit: 1200}]}
                   - {location: out/all.parquet}
-                  - {location: out/long.xlsx, steps: [{select: [id, 'rpad(note, case when id % 311 = 0 then 40000 else 9 end) as note']}, {require: id % 350 > 0}]}
+                  - {location: out/long.xlsx, steps: [{select: [id, 'replace(rpad(note, case when id % 311 = 0 then 9000 else 9 end), chr(32), note) as note']}, {require: id % 350 > 0}]}
                   - {location: out/shop.db, table: sales, steps: [{select: [id, price]}, {require: id % 450 > 0}]}
                   - {location: out/shop.db, table: shops, steps: [{aggregate: {by: [shop], values: {n: count(*)}}}, {require: n < 17}]}
                 rejects: out/rejects.avro
