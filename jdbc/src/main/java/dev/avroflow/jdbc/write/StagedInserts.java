@@ -40,6 +40,11 @@ final class StagedInserts {
         return chosen("IN (" + Sql.join(records, String::valueOf) + ")");
     }
 
+    /** A number that grows with the records of all attempts. */
+    long rankOf(long record) {
+        return lastIds[0] + record;
+    }
+
     /** The staging table, under the name {@code s}. */
     String staged(TablePlan table) {
         return dialect.quote(staging.tables().get(table.table().position())) + " s";

@@ -68,13 +68,29 @@ enum StagedOrigins {
     }
 
     /** A batch of one row with no values, which stands for the record whose {@link #columns} are given. */
-    static Batch read(ResultSet row) throws SQLException {
-        String text = new String(row.getBytes(4), UTF_8);
-        Origin origin = Origin.records(
-                new String(row.getBytes(2), UTF_8),
-                new String(row.getBytes(3), UTF_8),
-                row.getLong(1) - 1,
-                only -> text);
+    static Batch read(ResultSet row, long rank) throws SQLException {
+        Origin origin = new Kept(row.getLong(1), text(row, 2), text(row, 3), text(row, 4), rank);
         return new Batch(NO_FIELDS, (RecordVector) VectorFactory.of(NO_FIELDS).create(1), 1, origin);
+    }
+
+    private static String text(ResultSet row, int column) throws SQLException {
+        return new String(row.getBytes(column), UTF_8);
+    }
+
+    private record Kept(long position, String source, String unit, String text, long rank) implements Origin {
+        @Override
+        public long position(int row) {
+            return position;
+        }
+
+        @Override
+        public long rank(int row) {
+            return rank;
+        }
+
+        @Override
+        public String text(int row) {
+            return text;
+        }
     }
 }

@@ -166,7 +166,10 @@ public final class StagedTarget implements DistributedTarget {
         String query = "SELECT " + Sql.join(staging.origins().columns(database.dialect()), SqlColumn::name) + " FROM "
                 + rows.staged(target.plan().top()) + " WHERE " + rows.between(record, record + 1);
         refusals.refuse(
-                Sql.list(database.connection(), query, StagedOrigins::read).get(0), 0, why);
+                Sql.list(database.connection(), query, row -> StagedOrigins.read(row, rows.rankOf(record)))
+                        .get(0),
+                0,
+                why);
     }
 
     // An attempt on a lost machine may hold a table for long.
