@@ -25,6 +25,7 @@
     <module>spark</module>
     <module>studio</module>
     <module>cli</module>
+    <module>submit</module>
     <module>bench</module>
     <module>examples/library</module>
   </modules>

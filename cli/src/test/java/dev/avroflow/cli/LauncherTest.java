@@ -6,6 +6,7 @@ import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
 import dev.avroflow.testing.RandomData;
 import dev.avroflow.testing.Shell;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,21 @@ class LauncherTest {
 
         assertThat(shell.out()).isEqualTo(Cli.run("copy", Project.ORDERS, "-").out());
         assertThat(shell.err()).contains("Wrote 6 records to standard output");
+    }
+
+    @Test
+    void aLocalRunLoadsNoCloudOrSparkClass() throws Exception {
+        Shell shell = Shell.run(folder, """
+                avroflow --version >/dev/null
+                AVROFLOW_JAVA_OPTS=-Xlog:class+load:file=loaded:none avroflow copy "$ORDERS" out/ --report report.json
+                """);
+
+        assertThat(shell.exit()).as(shell.err()).isZero();
+        assertThat(Files.readAllLines(folder.resolve("loaded")))
+                .anyMatch(line -> line.startsWith("dev.avroflow.engine.Run "))
+                .noneMatch(
+                        line -> line.matches(
+                                "(dev\\.avroflow\\.(cloud|spark)|org\\.apache\\.(spark|hadoop)|scala|software\\.amazon|com\\.google\\.(cloud|api))\\..*"));
     }
 
     @Test

@@ -1,0 +1,80 @@
+package dev.avroflow.spark.submit;
+
+import dev.avroflow.engine.Execution;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.SparkOptions;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.report.Statistics;
+import dev.avroflow.spark.run.SparkRun;
+import java.util.concurrent.CancellationException;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** A run on this process's Spark context. Where there is none, it starts one and stops it afterwards. */
+final class ContextRun implements Execution {
+    private final PipelineSpec spec;
+    private final RunSettings settings;
+    private final SparkOptions spark;
+    private Runnable cancelling = () -> {};
+    private boolean cancelled;
+
+    ContextRun(PipelineSpec spec, RunSettings settings, SparkOptions spark) {
+        this.spec = spec;
+        this.settings = settings;
+        this.spark = spark;
+    }
+
+    @Override
+    public Statistics execute() {
+        scala.Option<SparkContext> active = SparkContext$.MODULE$.getActive();
+        if (active.isDefined()) {
+            return runOn(JavaSparkContext.fromSparkContext(active.get()));
+        }
+        try (JavaSparkContext context = start()) {
+            return runOn(context);
+        }
+    }
+
+    @Override
+    public synchronized void cancel() {
+        cancelled = true;
+        cancelling.run();
+    }
+
+    private Statistics runOn(JavaSparkContext context) {
+        Execution run = new SparkRun(context, spec, settings);
+        cancelWith(run::cancel);
+        return run.execute();
+    }
+
+    private JavaSparkContext start() {
+        SparkConf conf = new SparkConf().setMaster(spark.master()).setIfMissing("spark.app.name", "avroflow");
+        spark.conf().forEach(conf::set);
+        if (SparkHome.isOnThisMachine(spark.master())) {
+            // No other machine takes part, so none is let in.
+            conf.setIfMissing("spark.driver.host", "127.0.0.1").setIfMissing("spark.ui.enabled", "false");
+        }
+        // Spark waits long for a master that does not answer.
+        cancelWith(Thread.currentThread()::interrupt);
+        try {
+            return new JavaSparkContext(conf);
+        } catch (Exception e) {
+            cancelWith(() -> {});
+            String message = "Cannot start Spark with the master " + spark.master() + ": "
+                    + String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            throw new UsageException(message, e);
+        }
+    }
+
+    private synchronized void cancelWith(Runnable action) {
+        cancelling = action;
+        if (cancelled) {
+            Thread.interrupted();
+            cancelling = () -> {};
+            throw new CancellationException("The run was cancelled.");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.avroflow.spark.submit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.avroflow.engine.Execution;
+import dev.avroflow.engine.RunSettings;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.OutputStream;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * The program that {@link SubmittedRun} gives to {@code spark-submit}. It reads its request from standard input, and is
+ * cancelled when that ends, so it does not outlive a killed avroflow. Spark has both other streams for its log.
+ */
+public final class Driver {
+    /** The file descriptor for the replies. */
+    static final int REPLIES = 3;
+
+    private Driver() {}
+
+    public static void main(String[] args) throws IOException, ClassNotFoundException, InterruptedException {
+        ReplyWriter replies = new ReplyWriter(new FileOutputStream("/dev/fd/" + REPLIES));
+        Request request = (Request) new ObjectInputStream(System.in).readObject();
+        replies.send(new Reply.Started());
+        RunSettings settings = request.settings()
+                .withStreams(InputStream.nullInputStream(), OutputStream.nullOutputStream())
+                .withProgress(at -> replies.send(new Reply.Progressed(at.records(), at.done(), at.total())));
+        Execution run = new ContextRun(request.spec().spec(), settings, request.spark());
+        Thread watch = new Thread(() -> cancelAtEndOfInput(run), "avroflow-cancel");
+        watch.setDaemon(true);
+        watch.start();
+        try {
+            replies.send(Reply.Finished.of(DeepStack.call(run::execute)));
+        } catch (ExecutionException e) {
+            replies.send(new Reply.Failed(requireNonNull(e.getCause())));
+        }
+        // A context that failed to start may have left threads.
+        System.exit(0);
+    }
+
+    private static void cancelAtEndOfInput(Execution run) {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException ended) {
+            // A broken input has ended too.
+        }
+        run.cancel();
+    }
+}

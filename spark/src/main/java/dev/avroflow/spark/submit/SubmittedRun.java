@@ -1,0 +1,218 @@
+package dev.avroflow.spark.submit;
+
+import dev.avroflow.engine.Execution;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.SparkOptions;
+import dev.avroflow.error.DataException;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.PortableSpec;
+import dev.avroflow.report.Statistics;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run in a {@link Driver} that {@code spark-submit} starts. To its caller it is as a local run. */
+final class SubmittedRun implements Execution {
+    private static final int LONGEST_EXIT_SECONDS = 20;
+    private static final Pattern OWN_STREAM = Pattern.compile("-|(file://)?/(dev/(std|fd/)|proc/self/).*");
+
+    private final Request request;
+    private final RunSettings settings;
+    private final long began = System.nanoTime();
+    private final BlockingQueue<Optional<Reply>> replies = new LinkedBlockingQueue<>();
+    private @Nullable Thread launching;
+    private @Nullable OutputStream toDriver;
+    private boolean cancelled;
+    private boolean started;
+
+    SubmittedRun(PipelineSpec spec, RunSettings settings, SparkOptions spark) {
+        this.request = Request.of(spec, settings, spark);
+        this.settings = settings;
+        refuseOwnStreams(request.spec());
+    }
+
+    @Override
+    public Statistics execute() {
+        Process driver = launch();
+        SparkLog log =
+                new SparkLog(driver, request.spec().hiding(), request.spark().showsLog());
+        Thread talker = new Thread(() -> talkTo(driver), "avroflow-spark-replies");
+        talker.setDaemon(true);
+        talker.start();
+        Optional<Reply> last;
+        try {
+            last = follow();
+        } finally {
+            disconnect();
+        }
+        String logEnd = awaitExit(driver, log);
+        if (last.orElse(null) instanceof Reply.Finished finished) {
+            return finished.after(Duration.ofNanos(System.nanoTime() - began));
+        }
+        if (last.orElse(null) instanceof Reply.Failed failed) {
+            throw rethrown(failed.failure());
+        }
+        throw withoutReply(logEnd);
+    }
+
+    @Override
+    public synchronized void cancel() {
+        cancelled = true;
+        if (launching != null) {
+            launching.interrupt();
+        }
+        disconnect();
+    }
+
+    /** Ends the driver's input, which stops its run. */
+    private synchronized void disconnect() {
+        try {
+            if (toDriver != null) {
+                toDriver.close();
+            }
+        } catch (IOException ended) {
+            // There is no driver left to stop.
+        }
+    }
+
+    /** These names would stand for the driver's streams, and not for this process's. */
+    private static void refuseOwnStreams(PortableSpec spec) {
+        Stream.of(
+                        Stream.of(spec.from()),
+                        spec.outputs().stream().map(PortableSpec.Output::to),
+                        Stream.ofNullable(spec.rejects()))
+                .flatMap(ends -> ends.flatMap(end -> end.locations().stream()))
+                .filter(OWN_STREAM.asMatchPredicate())
+                .findFirst()
+                .ifPresent(location -> {
+                    throw new UsageException("Spark cannot reach the stream '" + location
+                            + "'. Give a file or folder, or run without --spark.");
+                });
+    }
+
+    private Process launch() {
+        setLaunching(Thread.currentThread());
+        try {
+            ProcessBuilder command;
+            try {
+                command = SubmitCommand.of(request.spark());
+            } finally {
+                // Ctrl-C also ends Maven, whose failure is then no news.
+                setLaunching(null);
+            }
+            return command.start();
+        } catch (IOException e) {
+            throw DataException.cannot("start spark-submit", e);
+        }
+    }
+
+    private synchronized void setLaunching(@Nullable Thread thread) {
+        launching = thread;
+        if (cancelled) {
+            launching = null;
+            Thread.interrupted();
+            throw new CancellationException("The run was cancelled.");
+        }
+    }
+
+    /** Sends the request, and queues the replies and then their end. Reading a pipe cannot be interrupted. */
+    private void talkTo(Process driver) {
+        try {
+            ObjectOutputStream out = new ObjectOutputStream(driver.getOutputStream());
+            out.writeObject(request);
+            out.flush();
+            connect(driver.getOutputStream());
+            ObjectInputStream in = new ObjectInputStream(driver.getInputStream());
+            while (true) {
+                replies.add(Optional.of((Reply) in.readObject()));
+            }
+        } catch (IOException | ClassNotFoundException ended) {
+            replies.add(Optional.empty());
+        }
+    }
+
+    private synchronized void connect(OutputStream input) {
+        toDriver = input;
+        if (cancelled) {
+            disconnect();
+        }
+    }
+
+    /** Passes on progress up to the last reply. A cancelled driver is heard out, as it may have committed. */
+    private Optional<Reply> follow() {
+        boolean interrupted = false;
+        while (true) {
+            try {
+                Optional<Reply> reply = replies.take();
+                if (reply.isEmpty() || isLast(reply.get())) {
+                    if (interrupted) {
+                        Thread.currentThread().interrupt();
+                    }
+                    return reply;
+                }
+                passOn(reply.get());
+            } catch (InterruptedException e) {
+                interrupted = true;
+                cancel();
+            }
+        }
+    }
+
+    private void passOn(Reply reply) {
+        started = true;
+        if (reply instanceof Reply.Progressed at) {
+            settings.progress().accept(new RunSettings.Progress(at.records(), at.done(), at.total()));
+        }
+    }
+
+    private static boolean isLast(Reply reply) {
+        return reply instanceof Reply.Finished || reply instanceof Reply.Failed;
+    }
+
+    /** Lets the driver delete its temporary files, and returns the end of its log. */
+    private static String awaitExit(Process driver, SparkLog log) {
+        try {
+            if (!driver.waitFor(LONGEST_EXIT_SECONDS, TimeUnit.SECONDS)) {
+                driver.destroy();
+            }
+            return log.end();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return "";
+        }
+    }
+
+    private static RuntimeException rethrown(Throwable failure) {
+        if (failure instanceof OutOfMemoryError) {
+            return new DataException(
+                    "Spark's driver ran out of memory. Give it more with --spark-conf spark.driver.memory=8g.",
+                    failure);
+        } else if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+    }
+
+    private synchronized RuntimeException withoutReply(String logEnd) {
+        String words = " Its last words follow; --spark-log shows all.\n" + logEnd;
+        if (started) {
+            return new DataException(
+                    "Spark's driver ended during the run. Each target is whole, as it was or as the run"
+                            + " would leave it: look at them before you run this again." + words);
+        }
+        return cancelled
+                ? new CancellationException("The run was cancelled.")
+                : new UsageException("spark-submit could not start the run." + words);
+    }
+}
