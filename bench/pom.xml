@@ -28,10 +28,27 @@
       <version>${project.version}</version>
       <type>test-jar</type>
     </dependency>
+    <!-- For its S3 server. -->
+    <dependency>
+      <groupId>dev.avroflow</groupId>
+      <artifactId>avroflow-cloud</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>avroflow-bench</finalName>
+  </build>
 </project>

@@ -1,4 +1,4 @@
-from: ${orders}
+from: ${source}
 steps:
   - select:
       country: customer.country
@@ -11,5 +11,5 @@ steps:
         lines: count(*)
         amount: sum(price * quantity)
 to:
-  location: ${totals}
+  location: ${target}
   format: jsonl

@@ -4,7 +4,6 @@ import dev.avroflow.error.AvroflowException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -60,10 +59,11 @@ public final class Bench {
             }
             peers.add(result);
         }
-        Stopwatch.Result fastest = Collections.min(peers, Comparator.comparingDouble(Stopwatch.Result::seconds));
-        double ratio = fastest.seconds() / ours.seconds();
+        peers.sort(Comparator.comparingDouble(Stopwatch.Result::seconds));
+        Stopwatch.Result theirs = peers.get(comparison.against() == Comparison.Against.FASTEST ? 0 : peers.size() - 1);
+        double ratio = theirs.seconds() / ours.seconds();
         String size = comparison.job().contains("Parquet")
-                ? String.format(Locale.ROOT, "; size %.2f of theirs", ours.bytes() / (double) fastest.bytes())
+                ? String.format(Locale.ROOT, "; size %.2f of theirs", ours.bytes() / (double) theirs.bytes())
                 : "";
         return String.format(
                 Locale.ROOT,
@@ -71,13 +71,13 @@ public final class Bench {
                 comparison.job(),
                 ours.seconds(),
                 ours.peakMegabytes(),
-                fastest.name(),
-                fastest.seconds(),
+                theirs.name(),
+                theirs.seconds(),
                 ratio,
                 comparison.target(),
                 ratio >= comparison.target() ? "met" : "missed",
                 size,
                 100 * ours.stolen(),
-                100 * fastest.stolen());
+                100 * theirs.stolen());
     }
 }

@@ -9,6 +9,7 @@ import static dev.avroflow.bench.Workload.WIDE;
 import dev.avroflow.bench.programs.Decoding;
 import dev.avroflow.bench.programs.JdbcStocks;
 import dev.avroflow.bench.programs.RecordApis;
+import dev.avroflow.bench.programs.SparkSql;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Option;
 import java.nio.file.Path;
@@ -23,7 +24,10 @@ final class Comparisons {
     private static final String OURS = "avroflow";
     private static final String TOOLS = "avro-tools";
     private static final String BATCHES = "Apache Avro, JDBC batches";
-    private static final String TOTALS = """
+    static final String TOTALS_QUERY =
+            "select customer.country, count(*) as lines, sum(item.price * item.quantity) as amount"
+                    + " from avro.`%s` lateral view explode(items) as item where item.quantity > 2 group by 1";
+    static final String TOTALS = """
             {"type": "record", "name": "Total", "fields": [{"name": "country", "type": "string"},
               {"name": "lines", "type": "long"},
               {"name": "amount", "type": {"type": "bytes", "logicalType": "decimal", "precision": 30, "scale": 2}}]}
@@ -42,6 +46,8 @@ final class Comparisons {
         steps();
         blocks();
         Stream.of(STOCKS, ORDERS).forEach(this::toParquet);
+        all.addAll(new ClusterComparisons(site).all());
+        all.addAll(new S3Comparisons(site).all());
     }
 
     List<Comparison> all() {
@@ -184,8 +190,6 @@ final class Comparisons {
     private void steps() {
         Path totals = site.out("totals");
         Callable<Endpoint> result = () -> Endpoint.of(totals.toString()).with(Option.SCHEMA, TOTALS);
-        String query = "select customer.country, count(*) as lines, sum(item.price * item.quantity) as amount"
-                + " from avro.`%s` lateral view explode(items) as item where item.quantity > 2 group by 1";
         add(
                 "Unnest, filter, aggregate, orders",
                 5,
@@ -195,11 +199,11 @@ final class Comparisons {
                                 "run",
                                 site.schema(ORDERS).resolveSibling("totals.yaml"),
                                 "--set",
-                                "orders=" + site.avro(ORDERS),
+                                "source=" + site.avro(ORDERS),
                                 "--set",
-                                "totals=" + totals + "/"),
+                                "target=" + totals + "/"),
                         result),
-                new Contender("warm Spark", () -> spark(totals, "json", query, ORDERS), result));
+                new Contender("warm Spark", () -> spark(totals, "json", TOTALS_QUERY, ORDERS), result));
         Path avro = site.out("wide.avro");
         all.add(new Comparison(
                 "Select 3 of 120 columns, wide",
@@ -258,10 +262,9 @@ final class Comparisons {
 
     /** Spark first runs the same statement on a tenth of the records, untimed. */
     private List<?> spark(Path target, String format, String query, Workload workload) throws Exception {
-        String statement = "insert overwrite directory '" + target + "' using " + format + " " + query;
-        Path warmUp = site.avro(new Workload(workload.schema(), workload.records() / 10));
         return site.spark(
-                statement.replace("%s", site.avro(workload).toString()), statement.replace("%s", warmUp.toString()));
+                SparkSql.statement(target, format, query, site.avro(workload)),
+                SparkSql.statement(target, format, query, site.avro(workload.tenth())));
     }
 
     private List<?> psqlCopy() throws Exception {

@@ -1,6 +1,7 @@
 package dev.avroflow.bench;
 
 import dev.avroflow.bench.programs.SparkSql;
+import dev.avroflow.cloud.testing.S3Server;
 import dev.avroflow.jdbc.testing.MariaDbServer;
 import dev.avroflow.jdbc.testing.PostgresServer;
 import dev.avroflow.storage.Staging;
@@ -21,6 +22,7 @@ final class Site implements AutoCloseable {
     private final Path root;
     private final Path work;
     private final Path output;
+    private @Nullable S3Server s3;
     private @Nullable PostgresServer postgres;
     private @Nullable MariaDbServer mariadb;
 
@@ -29,6 +31,11 @@ final class Site implements AutoCloseable {
         this.work = Files.createDirectories(work);
         this.output = work.resolve("output");
         clearOutput();
+    }
+
+    /** A file of the checkout. */
+    Path file(String path) {
+        return root.resolve(path);
     }
 
     Path schema(Workload workload) {
@@ -143,6 +150,13 @@ final class Site implements AutoCloseable {
         return mariadb.url("mysql");
     }
 
+    S3Server s3() throws IOException {
+        if (s3 == null) {
+            s3 = new S3Server(root.resolve("cloud/target/servers/s3proxy.jar"));
+        }
+        return s3;
+    }
+
     List<?> psql(String statement) throws IOException, InterruptedException {
         String url = postgres().substring("jdbc:".length());
         return List.of(
@@ -177,6 +191,9 @@ final class Site implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        if (s3 != null) {
+            s3.close();
+        }
         if (postgres != null) {
             postgres.close();
         }
@@ -186,7 +203,7 @@ final class Site implements AutoCloseable {
         clearOutput();
     }
 
-    private String peerClassPath(String peer) throws Exception {
+    String peerClassPath(String peer) throws Exception {
         return Files.readString(kept(
                 peer + ".classpath",
                 file -> execute(List.of(

@@ -7,4 +7,9 @@ record Workload(String schema, long records) {
     static final Workload WIDE = new Workload("wide", 600_000);
     static final Workload FEWER_STOCKS = new Workload("stocks", 3_000_000);
     static final Workload SMALL = new Workload("orders", 5_000);
+
+    /** What a program warms up on. */
+    Workload tenth() {
+        return new Workload(schema, records / 10);
+    }
 }

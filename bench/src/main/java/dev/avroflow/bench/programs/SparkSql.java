@@ -1,12 +1,20 @@
 package dev.avroflow.bench.programs;
 
-/** Runs a statement on a warm local Spark, and prints its time. Reflection keeps Spark's jars out of the build. */
+import java.nio.file.Path;
+
+/** Runs a statement on a warm Spark, and prints its time. Reflection keeps Spark's jars out of the build. */
 public final class SparkSql {
     private SparkSql() {}
 
+    /** The statement that writes the rows of a query, in which {@code %s} stands for the source. */
+    public static String statement(Path target, String format, String query, Path source) {
+        return "insert overwrite directory '" + target + "' using " + format + " "
+                + query.replace("%s", source.toString());
+    }
+
     /** Takes the statement to time, and one to warm up with. */
     public static void main(String[] args) throws ReflectiveOperationException {
-        System.setProperty("spark.master", "local[*]");
+        System.getProperties().putIfAbsent("spark.master", "local[*]");
         System.setProperty("spark.app.name", "bench");
         System.setProperty("spark.ui.enabled", "false");
         System.setProperty(

@@ -1,0 +1,104 @@
+package dev.avroflow.bench;
+
+import static dev.avroflow.bench.Workload.ORDERS;
+import static dev.avroflow.bench.Workload.STOCKS;
+
+import dev.avroflow.bench.programs.SparkPipeline;
+import dev.avroflow.bench.programs.SparkSql;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Option;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/**
+ * avroflow on Spark beside spark-avro. Both get the same standalone cluster, with an executor process for each core, and
+ * both time themselves after a run on a tenth of the records, which leaves out Spark's start.
+ */
+final class ClusterComparisons {
+    private static final String MASTER = "local-cluster[" + Runtime.getRuntime().availableProcessors() + ",1,1024]";
+
+    /** Spark would otherwise cut times to milliseconds. */
+    private static final String JSON = "json options (timestampFormat \"yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX\")";
+
+    private final Site site;
+
+    ClusterComparisons(Site site) {
+        this.site = site;
+    }
+
+    List<Comparison> all() {
+        String everything = "select * from avro.`%s`";
+        return List.of(
+                compare("Avro to JSON lines", STOCKS, "json.yaml", everything, site.schema(STOCKS)),
+                compare("Avro to JSON lines", ORDERS, "json.yaml", everything, site.schema(ORDERS)),
+                compare(
+                        "unnest, filter, aggregate",
+                        ORDERS,
+                        "totals.yaml",
+                        Comparisons.TOTALS_QUERY,
+                        Comparisons.TOTALS));
+    }
+
+    private Comparison compare(String job, Workload workload, String pipeline, String query, Object schema) {
+        Path target = site.out("parts");
+        Callable<Endpoint> output = () -> Endpoint.of(target.toString()).with(Option.SCHEMA, schema);
+        Contender ours = new Contender(
+                "avroflow",
+                () -> submit(
+                        SparkPipeline.class,
+                        List.of("--jars", submitJar()),
+                        site.schema(workload).resolveSibling(pipeline),
+                        site.avro(workload),
+                        site.avro(workload.tenth()),
+                        target),
+                output);
+        Contender theirs = new Contender(
+                "spark-avro",
+                // The last word is there to have the source read into the system's cache.
+                () -> submit(
+                        SparkSql.class,
+                        List.of(),
+                        SparkSql.statement(target, JSON, query, site.avro(workload)),
+                        SparkSql.statement(target, JSON, query, site.avro(workload.tenth())),
+                        site.avro(workload)),
+                output);
+        return new Comparison("On a cluster: " + job + ", " + workload.schema(), 2, true, ours, List.of(theirs));
+    }
+
+    private List<?> submit(Class<?> program, List<?> options, Object... arguments) throws Exception {
+        List<Object> command = new ArrayList<>(List.of(home().resolve("bin/spark-submit"), "--master", MASTER));
+        command.addAll(List.of("--conf", "spark.ui.enabled=false", "--class", program.getName()));
+        command.addAll(options);
+        command.add(site.file("bench/target/avroflow-bench.jar"));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    private Path submitJar() throws IOException, InterruptedException {
+        Path modules = site.file(".build/current/modules");
+        site.execute(List.of(modules.resolve("install"), "submit"));
+        return modules.resolve("submit/avroflow-spark.jar");
+    }
+
+    /** An installation of Spark with its SQL, Avro and Parquet. */
+    private Path home() throws Exception {
+        String classPath = site.peerClassPath("spark");
+        return site.kept("spark-home", home -> {
+            Files.createDirectories(home.resolve("bin"));
+            Files.createDirectory(home.resolve("jars"));
+            Files.createFile(home.resolve("RELEASE"));
+            Files.copy(
+                    site.file("spark/src/main/resources/dev/avroflow/spark/submit/spark-submit"),
+                    home.resolve("bin/spark-submit"));
+            for (String jar : classPath.split(File.pathSeparator, -1)) {
+                Files.createSymbolicLink(
+                        home.resolve("jars").resolve(Path.of(jar).getFileName()), Path.of(jar));
+            }
+        });
+    }
+}

@@ -1,0 +1,4 @@
+from: ${source}
+to:
+  location: ${target}
+  format: jsonl
