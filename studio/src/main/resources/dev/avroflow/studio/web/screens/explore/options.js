@@ -12,15 +12,16 @@ function Options({ source, onAnswer }) {
   const onSubmit = () => call('source/options', { source, entered }).then((answer) => onAnswer(answer.source), setRefusal);
   const onCancel = () => onAnswer(null);
   const problem = refusal ?? error;
-  return h(Dialog, { title: 'Options for reading', onClose: onCancel, onSubmit, actions: dialogActions({ onCancel, action: 'Read' }) },
+  const actions = dialogActions({ onCancel, action: 'Read' });
+  return h(Dialog, { title: 'Options for reading', wide: true, onClose: onCancel, onSubmit, actions },
     problem && h(Notice, { tone: 'bad' }, problem.message),
     !data && !problem && h(Loading),
-    data?.fields.map((field) => h(FormInput, {
+    h('div.read-options', data?.fields.map((field) => h(FormInput, {
       key: field.key,
       field: { ...field, optional: true },
       value: entered[field.key]?.value ?? field.value,
       onValue: (value) => setEntered((before) => ({ ...before, [field.key]: { shape: field.shape, value } })),
-    })));
+    }))));
 }
 
 /** Has the user change a source's options, and gives the new source or null. */
