@@ -71,7 +71,9 @@ class ExploreBrowserTest {
             studio.screenshot(page, "explore-metadata");
 
             find(page, AriaRole.TREEITEM, "shop.db").click();
-            find(page, AriaRole.TREEITEM, "orders__items").click();
+            assertThat(find(page, AriaRole.TREEITEM, "orders__items")).isVisible();
+            page.keyboard().press("End");
+            page.keyboard().press("Enter");
             assertThat(find(page, AriaRole.COLUMNHEADER, "sku")).isVisible();
             studio.screenshot(page, "explore-table");
         }

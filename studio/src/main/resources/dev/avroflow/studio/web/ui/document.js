@@ -1,5 +1,5 @@
 import { call, useCall } from '../lib/api.js';
-import { useState } from '../lib/view.js';
+import { useLayoutEffect, useState } from '../lib/view.js';
 import { promptDialog } from './dialog.js';
 import { toast } from './toast.js';
 
@@ -23,17 +23,22 @@ async function saveOrRename(path, text, version) {
 export function useDocument(path) {
   const { data, error, loading, reload } = useCall(path ? 'file/read' : null, { path });
   const [last, setLast] = useState(null);
-  // What was saved stands until something newer is read.
-  const isSavedNewer = last && (last.over === data ? [last.opened, last.saved.path].includes(path) : false);
-  const document = isSavedNewer ? last.saved : (loading ? undefined : data);
+  // What was saved stands for the path that was open and for its own, until another is opened.
+  useLayoutEffect(() => setLast((held) => (held && held.saved.path === path ? { saved: held.saved, opened: path } : null)), [path]);
+  const isSaved = last && [last.opened, last.saved.path].includes(path);
+  const document = isSaved ? last.saved : (loading ? undefined : data);
 
   const save = async (text, suggestedName = '') => {
     const name = document?.path ?? await promptDialog({
       title: 'Save', label: 'File name', hint: 'A path within the folder.', value: suggestedName, action: 'Save',
     });
     const saved = name && await saveOrRename(name, text, document?.version ?? null);
-    if (saved) setLast({ saved, over: data, opened: path || undefined });
+    if (saved) setLast({ saved, opened: path });
     return saved;
   };
-  return { document, error, save, reload };
+  const readAgain = () => {
+    setLast(null);
+    reload();
+  };
+  return { document, error, save, reload: readAgain };
 }

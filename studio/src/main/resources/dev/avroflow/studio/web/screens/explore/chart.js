@@ -35,5 +35,7 @@ export function Chart({ field, kind, small }) {
   const drawing = () => (isCategories ? h(small ? Shares : Ranking, { field }) : h(Histogram, field));
   return h('div.chart', { class: { small }, 'data-family': familyOf(kind).name, 'aria-hidden': small },
     field?.histogram && field.values > 0 && drawing(),
-    small && field?.nulls > 0 && h('span.null-share', `${formatShare(field.nulls, field.nulls + field.values)} null`));
+    small && h('span.chart-notes',
+      field?.histogram?.of === 'length' && h('span', 'length'),
+      field?.nulls > 0 && h('span', `${formatShare(field.nulls, field.nulls + field.values)} null`)));
 }

@@ -76,7 +76,10 @@ export function ProfileTab({ profile, outline }) {
   const [filter, setFilter] = useState('');
   const [room, setRoom] = useState(CARDS_AT_ONCE);
   const kinds = useMemo(() => new Map(kindsOf(outline)), [outline]);
-  if (profile.failure) return h(Failure, { error: profile.failure, title: 'Cannot make the profile' });
+  if (profile.failure) {
+    const actions = profile.result && h(Button, { onClick: profile.stop }, 'Back to the first records');
+    return h(Failure, { error: profile.failure, title: 'Cannot make the profile', actions });
+  }
   if (!profile.result) return h(Loading, { label: 'Profiling…' });
   // A record that is never null has nothing to show besides its fields.
   const fields = profile.result.fields.filter(({ path, nulls }) =>

@@ -1,7 +1,7 @@
 // Lists a folder, a bucket or a database. A place is its location, and '' is the workspace's root.
 import { call, useCall } from '../../lib/api.js';
 import { counted, formatSize } from '../../lib/format.js';
-import { Fragment, h, useMemo, useState } from '../../lib/view.js';
+import { Fragment, h, useLayoutEffect, useMemo, useRef, useState } from '../../lib/view.js';
 import { Button, Field, TextInput } from '../controls.js';
 import { Dialog, ask, dialogActions } from '../dialog.js';
 import { Icon } from '../icons.js';
@@ -111,7 +111,19 @@ function Entries({ listing, current, accepts, onOpen, onUp }) {
 /** onPlace hears of a folder or database that is entered, and onEntry of any other entry that is opened. */
 export function Browser({ place, current, onPlace, onEntry, accepts = () => true }) {
   const { data, error, loading, reload } = useCall('file/list', { location: place });
-  const onOpen = (entry) => (isPlace(entry) ? onPlace(entry.source.location) : onEntry(entry));
+  const ref = useRef();
+  const hadFocus = useRef(false);
+  // Each place has a list of its own, to which the keyboard must follow.
+  const enter = (next) => {
+    hadFocus.current = document.activeElement.role === 'tree';
+    onPlace(next);
+  };
+  useLayoutEffect(() => {
+    if (loading || !hadFocus.current) return;
+    hadFocus.current = false;
+    if (document.activeElement.matches('body, dialog')) (ref.current.querySelector('.tree') ?? ref.current.querySelector('button')).focus();
+  }, [loading]);
+  const onOpen = (entry) => (isPlace(entry) ? enter(entry.source.location) : onEntry(entry));
   const showPlaces = (event) => openMenu(event.currentTarget, [
     { label: 'Workspace', icon: 'folder', onSelect: () => onPlace('') },
     ...recent().map((location) => ({
@@ -122,12 +134,12 @@ export function Browser({ place, current, onPlace, onEntry, accepts = () => true
     '-',
     { label: 'Open a location…', icon: 'plug', onSelect: () => askLocation().then((entry) => entry && onOpen(entry)) },
   ]);
-  const onUp = () => onPlace(trailTo(place).at(-2)?.place ?? '');
+  const onUp = () => enter(trailTo(place).at(-2)?.place ?? '');
   const contents = () => {
     if (error) return h(Failure, { error, title: 'Cannot list this', onRetry: reload });
     return loading ? h(Loading) : h(Entries, { listing: data, current, accepts, onOpen, onUp });
   };
-  return h('div.browser',
+  return h('div.browser', { ref },
     h('header',
       h(Trail, { place, onPlace }),
       h(Button, { icon: 'refresh', label: 'Refresh the list', kind: 'ghost', small: true, onClick: reload }),
