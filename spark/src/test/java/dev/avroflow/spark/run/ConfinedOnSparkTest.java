@@ -20,7 +20,8 @@ class ConfinedOnSparkTest {
         Files.createSymbolicLink(folder.resolve("linked.csv"), Files.writeString(parent.resolve("b.csv"), "id\n2\n"));
         Both both = new Both(folder).settings(settings -> settings.withConfinement(folder));
 
-        assertThat(both.succeed("from: a.csv\nto: out/rows/").report().written()).isOne();
+        assertThat(both.succeed("from: a.csv\nto: out/rows/").report().written())
+                .isOne();
         for (String yaml : List.of(
                 "from: '*.csv'\nto: out/rows/",
                 "from: a.csv\nsteps: [join: {from: ../b.csv, on: id}]\nto: out/rows/",
