@@ -48,8 +48,12 @@ public final class SchemaText {
 
     /** The JSON that a person's text means. */
     public static JsonNode tidyTree(String text) {
-        ObjectMapper json = JsonMapper.builder()
-                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+        return tidyTree(text, JsonMapper.builder());
+    }
+
+    /** The same, from a mapper that the caller has set up further. */
+    public static JsonNode tidyTree(String text, JsonMapper.Builder mapper) {
+        ObjectMapper json = mapper.enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
                 .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .build();

@@ -1,8 +1,11 @@
 package dev.avroflow.studio;
 
 import dev.avroflow.modules.Studio;
+import dev.avroflow.studio.design.DesignApi;
 import dev.avroflow.studio.explore.ExploreApi;
 import dev.avroflow.studio.explore.FilesApi;
+import dev.avroflow.studio.mapping.LayoutApi;
+import dev.avroflow.studio.mapping.MappingApi;
 import dev.avroflow.studio.pipelines.Drafts;
 import dev.avroflow.studio.pipelines.PipelinesApi;
 import dev.avroflow.studio.pipelines.SourceOptionsApi;
@@ -34,6 +37,9 @@ public final class StudioServer implements Studio.Serving {
         Drafts drafts = new Drafts(workspace);
         apis.add(new PipelinesApi(drafts));
         apis.add(new WrangleApi(drafts));
+        apis.add(new DesignApi(workspace));
+        apis.add(new MappingApi(drafts));
+        apis.add(new LayoutApi(drafts));
         return apis;
     }
 

@@ -225,7 +225,7 @@ public final class Draft {
     }
 
     /** Checks a target, and gives the statements that would make room in it. */
-    List<String> definitions(Part part) {
+    public List<String> definitions(Part part) {
         boolean isRejects = part.role() == Part.Role.REJECTS;
         Tried rows = tried(isRejects ? requireNonNull(part.input()) : part);
         Setting filled = parts.fill(part.written());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position as text, since a browser rounds large numbers
  */
-record Refused(
+public record Refused(
         String source,
         String position,
         String step,
@@ -27,7 +27,7 @@ record Refused(
     private static final int LONGEST_RECORD = 2_000;
 
     /** The first of the rows of a target of rejects, in whichever types that has kept them. */
-    static List<Refused> of(List<Batch> batches, int most, UnaryOperator<String> hiding) {
+    public static List<Refused> of(List<Batch> batches, int most, UnaryOperator<String> hiding) {
         List<Refused> all = new ArrayList<>();
         for (Batch batch : batches) {
             var json = JsonWriters.plain(batch.schema());

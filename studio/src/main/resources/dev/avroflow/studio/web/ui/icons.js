@@ -37,6 +37,7 @@ const PATHS = {
   'file-data': `${PAGE}M8.5 13h7M8.5 17h7`,
   filter: 'M4 5h16l-6 8v7l-4-2v-5z',
   first: 'M17 6l-6 6 6 6M7 6v12',
+  fold: 'M8 4l4 4 4-4M8 20l4-4 4 4M5 12h14',
   folder: 'M3 7q0-2 2-2h4l2.5 2.5H19q2 0 2 2V17q0 2-2 2H5q-2 0-2-2z',
   hash: 'M10 4L8 20M16 4l-2 16M4.5 9H20M4 15h15.5',
   info: `${RING}M12 11v5.5M12 7.8v.1`,
@@ -56,6 +57,7 @@ const PATHS = {
   plus: 'M12 5v14M5 12h14',
   redo: 'M15 4l5 5-5 5M20 9H9.5a5.5 5.5 0 0 0 0 11H13',
   refresh: 'M20 4v5h-5M20 9a8.5 8.5 0 1 0 .3 5',
+  repeat: 'M17 3l3 3-3 3M4 12v-2q0-4 4-4h12M7 21l-3-3 3-3M20 12v2q0 4-4 4H4',
   save: 'M4 6q0-2 2-2h10l4 4v10q0 2-2 2H6q-2 0-2-2zM8 4v4h6M8 20v-7h8v7',
   schema: `${box(3, 3, 8, 5)}${box(13, 9.5, 8, 5)}${box(13, 16.5, 8, 5)}M7 8v9q0 2 2 2h4M7 12h6`,
   search: `${circle(11, 11, 7)}M16 16l5 5`,
@@ -67,6 +69,7 @@ const PATHS = {
   toggle: `M8 6h8a6 6 0 0 1 0 12H8A6 6 0 0 1 8 6${circle(16, 12, 2)}`,
   trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5',
   undo: 'M9 4L4 9l5 5M4 9h10.5a5.5 5.5 0 0 1 0 11H11',
+  unfold: 'M8 7l4-4 4 4M8 17l4 4 4-4M5 12h14',
   union: 'M3 12h5c4 0 4-6 8-6h5M8 12c4 0 4 6 8 6h5',
   wand: 'M4 20L15 9M15 3v2M21 9h-2M19.5 4.5L18 6M9.5 5.5l1 1M18.5 14.5l-1-1',
 };

@@ -1,12 +1,15 @@
 // One pipeline file: its diagram, the selected part's form and rows, and its text.
+import { useShortcuts } from '../../lib/history.js';
 import { go, useUnsavedGuard } from '../../lib/router.js';
 import { Fragment, h, useEffect, useLayoutEffect, useRef, useState } from '../../lib/view.js';
+import { History } from '../../ui/editing.js';
 import { Badge, Button, Empty, Failure, Loading, Notice, Panel, ScreenHeader } from '../../ui/index.js';
+import { MappingEditor } from '../mapping/editor.js';
 import { columnMenu } from '../wrangle/actions.js';
 import { Diagram } from './diagram.js';
-import { useDraft, useShortcuts, useView } from './draft.js';
+import { useDraft, useView } from './draft.js';
 import { PartForm } from './form.js';
-import { History, PartMenu, nameOf } from './parts.js';
+import { PartMenu, nameOf } from './parts.js';
 import { Preview } from './preview.js';
 import { RunButtons, RunReport, useRun } from './run.js';
 import { YamlPane } from './yaml.js';
@@ -14,11 +17,9 @@ import { YamlPane } from './yaml.js';
 const MAPPED = ['select', 'nest'];
 
 function MappingPane({ draft, node, onClose }) {
-  const [module, setModule] = useState();
-  useEffect(() => { import('../mapping/editor.js').then(setModule); }, []);
   return h(Fragment,
     h('div.toolbar', h(Button, { icon: 'chevron-left', onClick: onClose }, 'Back to the diagram')),
-    module ? h(module.MappingEditor, { path: draft.path, text: draft.text, node, onText: draft.setText }) : h(Loading));
+    h(MappingEditor, { path: draft.path, text: draft.text, node, onEdit: draft.change }));
 }
 
 function Workbench({ draft, view, run, tab, onTab, onMap }) {

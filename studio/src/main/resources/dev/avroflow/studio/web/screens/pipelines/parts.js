@@ -1,7 +1,7 @@
 // What the diagram and the wrangler's step list share.
 import { counted, formatCount } from '../../lib/format.js';
 import { Fragment, h, useLayoutEffect, useRef } from '../../lib/view.js';
-import { Badge, Button, Icon, MenuButton } from '../../ui/index.js';
+import { Badge, Icon, MenuButton } from '../../ui/index.js';
 
 const ICONS = {
   source: 'database', target: 'download', rejects: 'alert', parameters: 'hash', select: 'mapping', set: 'edit', drop: 'minus',
@@ -77,7 +77,3 @@ export function PartMenu({ node, draft }) {
     ],
   });
 }
-
-export const History = ({ draft }) => h(Fragment,
-  h(Button, { icon: 'undo', label: 'Undo', kind: 'ghost', disabled: !draft.canUndo, onClick: draft.undo }),
-  h(Button, { icon: 'redo', label: 'Redo', kind: 'ghost', disabled: !draft.canRedo, onClick: draft.redo }));

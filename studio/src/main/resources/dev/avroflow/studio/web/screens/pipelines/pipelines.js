@@ -37,7 +37,7 @@ function Listing() {
 }
 
 function Opened({ path }) {
-  const file = useDocument(path);
+  const file = useDocument(path, { keepsFolder: true });
   const [read, setRead] = useState(null);
   if (file.document && read === null) setRead(file.document.text);
   const cleaned = useCall(read === null ? null : 'pipeline/edit', { path, text: read, edit: { op: 'text', settings: read } });

@@ -1,11 +1,13 @@
 // Cleaning a source column by column. The list of steps is a pipeline that has no target yet.
 import { call, useCall } from '../../lib/api.js';
+import { useShortcuts } from '../../lib/history.js';
 import { go, link, useUnsavedGuard } from '../../lib/router.js';
 import { h, useState } from '../../lib/view.js';
 import { Button, Empty, Failure, Loading, Panel, ScreenHeader, pickLocation, toast } from '../../ui/index.js';
-import { useDraft, useShortcuts, useView } from '../pipelines/draft.js';
+import { History } from '../../ui/editing.js';
+import { useDraft, useView } from '../pipelines/draft.js';
 import { PartForm } from '../pipelines/form.js';
-import { History, PartCard, PartMenu, nameOf, useSelectionInView } from '../pipelines/parts.js';
+import { PartCard, PartMenu, nameOf, useSelectionInView } from '../pipelines/parts.js';
 import { Preview } from '../pipelines/preview.js';
 import { columnMenu } from './actions.js';
 

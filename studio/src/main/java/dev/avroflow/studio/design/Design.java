@@ -1,0 +1,99 @@
+package dev.avroflow.studio.design;
+
+import dev.avroflow.error.UsageException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A schema in the designer. */
+final class Design {
+    private final Slot top;
+    private final Map<String, Spot> spots = new LinkedHashMap<>();
+    private final Map<TypeNode, Spot> definitions = new LinkedHashMap<>();
+
+    Design(Slot top) {
+        this.top = top;
+        visit("0", top, null, null);
+    }
+
+    static Design of(String text) {
+        try {
+            // Printing first moves each definition to its first use, and refuses a tree that is too deep to walk.
+            Slot top = TreeReader.read(SchemaJson.read(text), "");
+            return new Design(TreeReader.read(TreeWriter.write(top), ""));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("This cannot be opened as an Avro schema: " + e.getMessage(), e);
+        }
+    }
+
+    Slot top() {
+        return top;
+    }
+
+    String text() {
+        return SchemaJson.print(TreeWriter.write(top));
+    }
+
+    /** Every row, from the top down. */
+    Collection<Spot> spots() {
+        return spots.values();
+    }
+
+    /** The row, or else the nearest one around its position. */
+    Spot near(String id) {
+        Spot spot = spots.get(id);
+        return spot != null ? spot : near(id.contains(".") ? id.substring(0, id.lastIndexOf('.')) : "0");
+    }
+
+    Spot at(String id) {
+        Spot spot = spots.get(id);
+        if (spot == null) {
+            throw new UsageException("The schema has no node " + id + ".");
+        }
+        return spot;
+    }
+
+    /** The named types, each with the row that defines it. */
+    Map<TypeNode, Spot> definitions() {
+        return definitions;
+    }
+
+    /** The row that shows the slot. */
+    Optional<Spot> find(Slot slot) {
+        return spots().stream()
+                .filter(spot -> spot.slot() == slot || spot.slot().core() == slot)
+                .findFirst();
+    }
+
+    /** The stem, with a number if a type has that name already. */
+    String freeTypeName(String stem) {
+        return free(stem, definitions.keySet().stream().map(type -> type.name).collect(Collectors.toSet()));
+    }
+
+    static String free(String stem, Set<String> taken) {
+        String name = stem;
+        for (int n = 2; taken.contains(name); n++) {
+            name = stem + n;
+        }
+        return name;
+    }
+
+    private void visit(String id, Slot slot, @Nullable Spot parent, @Nullable TypeNode owner) {
+        TypeNode type = slot.core().type;
+        Spot spot = new Spot(id, slot, parent, owner, !definitions.containsKey(type));
+        spots.put(id, spot);
+        if (!spot.defines()) {
+            return;
+        }
+        if (type.isNamed()) {
+            definitions.put(type, spot);
+        }
+        for (int i = 0; i < type.slots.size(); i++) {
+            visit(id + "." + i, type.slots.get(i), spot, type);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.avroflow.studio.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.avroflow.config.Endpoint;
+import dev.avroflow.config.Mode;
+import dev.avroflow.config.Option;
+import dev.avroflow.config.Options;
+import dev.avroflow.config.Setting;
+import dev.avroflow.connector.Context;
+import dev.avroflow.connector.Source;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.UsageException;
+import dev.avroflow.studio.pipelines.Draft;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.avro.Schema;
+
+/** A {@code select} or {@code nest} step of a pipeline, with what lies before and after it. */
+final class DrawnStep {
+    static final String SCHEMA = "schema";
+
+    final Draft draft;
+    final String node;
+    final String kind;
+
+    DrawnStep(Draft draft, String node) {
+        this.draft = draft;
+        this.node = node;
+        this.kind = draft.diagram().part(node).kind();
+        if (!isDrawable(kind)) {
+            throw new UsageException("Only select and nest steps are drawn as mappings.");
+        }
+    }
+
+    static boolean isDrawable(String kind) {
+        return kind.equals("select") || kind.equals("nest");
+    }
+
+    /** Whether it is a {@code nest} whose schema is yet to be chosen. */
+    boolean lacksSchema() {
+        return kind.equals("nest")
+                && !settings().hasNonNull(SCHEMA)
+                && !Formulas.hasParameter(settings().asText(""));
+    }
+
+    JsonNode settings() {
+        return draft.settings(node);
+    }
+
+    <T> T withDrawing(Function<Drawing, T> work) {
+        if (Formulas.hasParameter(settings().asText(""))) {
+            throw Formulas.notDrawable("This step");
+        }
+        Schema input = draft.inputOf(node).schema();
+        return draft.withContext(context -> work.apply(
+                kind.equals("select")
+                        ? new SelectDrawing(
+                                settings(), input, existingTable(context).orElse(null), context)
+                        : new NestDrawing(
+                                settings(),
+                                input,
+                                context.schema(draft.filled(node).require(SCHEMA)),
+                                context)));
+    }
+
+    /** The id of the target that gets the step's rows as they are, if there is one. */
+    Optional<String> target() {
+        return draft.diagram().branches().stream()
+                .map(branch -> branch.get(branch.size() - 1))
+                .filter(target -> requireNonNull(target.input()).id().equals(node))
+                .map(target -> target.id())
+                .findFirst();
+    }
+
+    /** The source's rows under the tables that they come from, where joins just before the step bring several. */
+    List<Sources.Row> byTable(List<Sources.Row> rows) {
+        List<Sources.Row> tables = new ArrayList<>();
+        var step = requireNonNull(draft.diagram().part(node).input());
+        int end = rows.size();
+        for (; step.kind().equals("join"); step = requireNonNull(step.input())) {
+            int start = draft.inputOf(step.id()).schema().getFields().size();
+            tables.add(0, table(step.id() + "/join/from", rows.subList(start, end)));
+            end = start;
+        }
+        if (tables.isEmpty()) {
+            return rows;
+        }
+        tables.add(0, table("from", rows.subList(0, end)));
+        return tables;
+    }
+
+    private Sources.Row table(String endpoint, List<Sources.Row> rows) {
+        return new Sources.Row("#" + endpoint, Layout.nameOf(draft, endpoint), "", "table", false, "", rows);
+    }
+
+    /** The columns that are there already, if the target adds to a table or file that can be read. */
+    private Optional<Schema> existingTable(Context context) {
+        try {
+            return target().flatMap(id -> draft.targetOf(node))
+                    .filter(to -> Mode.of(to.options()) == Mode.APPEND || Mode.of(to.options()) == Mode.UPSERT)
+                    .flatMap(to -> schemaAt(to, context));
+        } catch (UsageException shownWithTheSample) {
+            return Optional.empty();
+        }
+    }
+
+    /** The schema of what a target holds now; empty if there is nothing to read there. */
+    static Optional<Schema> schemaAt(Endpoint target, Context context) {
+        Map<String, Setting> options = new LinkedHashMap<>(target.options().given());
+        options.keySet()
+                .retainAll(Connectors.of(target).readOptions().stream()
+                        .map(Option::name)
+                        .toList());
+        try (Source source = Connectors.read(new Endpoint(target.locations(), new Options(options)), context)) {
+            return Optional.of(source.schema());
+        } catch (AvroflowException | IOException absent) {
+            return Optional.empty();
+        }
+    }
+}

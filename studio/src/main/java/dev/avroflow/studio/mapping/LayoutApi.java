@@ -1,0 +1,85 @@
+package dev.avroflow.studio.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.connector.Source;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.studio.pipelines.Draft;
+import dev.avroflow.studio.pipelines.Drafts;
+import dev.avroflow.studio.server.Api;
+import dev.avroflow.studio.server.Routes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The calls with which the mapping screen puts a pipeline together around its mappings. */
+public final class LayoutApi implements Api {
+    private record Asking(String path, String text) {}
+
+    private record Adding(String path, String text, JsonNode target, String kind) {}
+
+    private record Joining(
+            String path,
+            String text,
+            JsonNode side,
+            @Nullable String left,
+            @Nullable String right,
+            @Nullable String type) {}
+
+    private record Changed(String text, String node) {}
+
+    private final Drafts drafts;
+
+    public LayoutApi(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    @Override
+    public void register(Routes routes) {
+        routes.add("mapping/layout", Asking.class, request -> Layout.of(drafts.of(request.path(), request.text())));
+        routes.add("mapping/add-target", Adding.class, this::addTarget);
+        routes.add("mapping/plan-join", Joining.class, this::plan);
+        routes.add("mapping/add-join", Joining.class, this::addJoin);
+    }
+
+    /** Rows are added to a table that exists, whose columns are then the mapping's target. */
+    private Changed addTarget(Adding request) {
+        Draft draft = drafts.of(request.path(), request.text());
+        ObjectNode target = Layout.endpoint(draft, request.target());
+        try (RunContext context = drafts.workspace().context()) {
+            if (target.has("table")
+                    && DrawnStep.schemaAt(drafts.workspace().endpoint(request.target()), context)
+                            .isPresent()) {
+                target.put("mode", "append");
+            }
+        }
+        target.putArray("steps").addObject().putObject(request.kind());
+        int count = draft.diagram().branches().size();
+        return new Changed(draft.insert("to", count, List.of(target)).text(), "to/" + count + "/steps/0");
+    }
+
+    private JoinPlan plan(Joining request) throws IOException {
+        Draft draft = drafts.of(request.path(), request.text());
+        Schema rows = draft.outputOf(
+                        draft.diagram().trunk().get(Layout.joinPosition(draft)).id())
+                .schema();
+        try (RunContext context = drafts.workspace().context();
+                Source side = Connectors.read(drafts.workspace().endpoint(request.side()), context)) {
+            return JoinPlan.of(rows, side.schema(), side.name(), request.left(), request.right());
+        }
+    }
+
+    private Changed addJoin(Joining request) throws IOException {
+        Draft draft = drafts.of(request.path(), request.text());
+        int position = Layout.joinPosition(draft);
+        JsonNode step = plan(request)
+                .step(Layout.endpoint(draft, request.side()), Objects.requireNonNullElse(request.type(), "left"));
+        Draft joined = draft.insert("steps", position, List.of(step));
+        // Keys that cannot be compared are better refused while they can still be chosen again.
+        joined.outputOf("steps/" + position);
+        return new Changed(joined.text(), "steps/" + position);
+    }
+}

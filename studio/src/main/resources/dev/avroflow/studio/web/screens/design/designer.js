@@ -1,0 +1,81 @@
+// A schema being edited: its tree, the selected node, and what the engine says of it.
+import { call, download, useCall } from '../../lib/api.js';
+import { useHistory } from '../../lib/history.js';
+import { useUnsavedGuard } from '../../lib/router.js';
+import { Fragment, h, useMemo, useRef, useState } from '../../lib/view.js';
+import { EditingButtons, report } from '../../ui/editing.js';
+import { Button, Failure, Loading, Notice, ScreenHeader, confirmDialog } from '../../ui/index.js';
+import { allNodes, focusTree } from '../../ui/search-tree.js';
+import { Inspector } from './inspector.js';
+import { Results } from './results.js';
+import { Structure } from './structure.js';
+
+const TOP = '0';
+
+const saveAnyway = (count) => confirmDialog({
+  title: 'Save a schema that is not valid?',
+  message: `It has ${count === 1 ? 'a problem' : `${count} problems`}. Programs will refuse it as it is, unless other files define the types that it lacks.`,
+  action: 'Save anyway',
+  danger: true,
+});
+
+export function Designer({ start, file, onSaved }) {
+  const ref = useRef();
+  const history = useHistory(start.text);
+  const { text, select: setSelected } = history;
+  const selected = history.node ?? TOP;
+  const [saved, setSaved] = useState(file.document ? start.text : null);
+  const [naming, setNaming] = useState(null);
+  const look = useCall('design/look', { text, saved });
+  const node = useCall('design/node', { text, id: selected });
+  const rows = useMemo(() => new Map(allNodes(look.data ? [look.data.tree] : []).map((row) => [row.path, row])), [look.data]);
+  const dirty = text !== (saved ?? start.text);
+  useUnsavedGuard(dirty || history.busy);
+
+  const set = (id, property, value) => history.change((latest) => call('design/edit', { text: latest, id, property, value }));
+  const act = (id, action, value) => history.change(async (latest) => {
+    const result = await call('design/edit', { text: latest, id, action, value });
+    if (action.startsWith('ADD_FIELD')) setNaming(result.id);
+    return { text: result.text, node: result.id };
+  }).catch(report);
+  const detailsOf = async (id) => call('design/node', { text: await history.settled(), id });
+
+  const save = async () => {
+    const latest = await history.settled();
+    const { tree, problems } = await call('design/look', { text: latest });
+    const count = Object.keys(problems).length;
+    if (count > 0 && !await saveAnyway(count)) return;
+    const document = await file.save(latest, `${tree.label}.avsc`);
+    if (!document) return;
+    setSaved(latest);
+    onSaved(document.path);
+  };
+
+  const failure = look.error ?? node.error;
+  if (!look.data || !node.data) return failure ? h(Failure, { error: failure, onRetry: () => [look, node].forEach(({ reload }) => reload()) }) : h(Loading);
+  const { tree } = look.data;
+  const name = file.document?.path ?? `${tree.label}.avsc`;
+  const busy = history.busy || look.loading || node.loading;
+  const shown = rows.has(selected) || node.loading ? selected : node.data.id;
+  return h(Fragment,
+    h(ScreenHeader, { icon: 'schema', title: name, subtitle: file.document ? 'Avro schema' : 'A new Avro schema, not saved yet' },
+      h(EditingButtons, { history, dirty, onSave: () => save().catch(report) },
+        h(Button, { icon: 'download', onClick: () => download(name.split('/').pop(), text) }, 'Download'))),
+    start.losesComments && saved === start.text
+      && h(Notice, { tone: 'warn' }, 'This file is not strict JSON. Saving it here writes strict JSON, without its comments.'),
+    h('div.designer', { ref, 'aria-busy': busy },
+      h(Structure, { tree, selected: shown, onSelect: setSelected, onName: setNaming, act, detailsOf }),
+      h(Inspector, {
+        key: node.data.id,
+        details: node.data,
+        row: rows.get(node.data.id) ?? tree,
+        busy,
+        wantsName: naming === node.data.id,
+        onNamed: () => setNaming(null),
+        onSet: (property, value) => set(node.data.id, property, value),
+        onSelect: setSelected,
+        onDone: () => focusTree(ref.current),
+        act,
+      }),
+      h(Results, { text, nodeText: node.data.avsc, look: look.data, rows, isSaved: saved !== null, onSelect: setSelected })));
+}
