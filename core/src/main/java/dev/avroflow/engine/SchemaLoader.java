@@ -143,7 +143,10 @@ public final class SchemaLoader {
                 ? !resolved.startsWith("http")
                         && Io.call(
                                 "read " + resolved,
-                                () -> Storages.of(resolved).file(resolved).isPresent())
+                                () -> context.confinement()
+                                        .storage(resolved)
+                                        .file(resolved)
+                                        .isPresent())
                 : new File(resolved).exists();
     }
 }

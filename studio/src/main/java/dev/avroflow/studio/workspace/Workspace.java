@@ -113,15 +113,11 @@ public final class Workspace {
 
     /** The pipeline that a file would describe if it held the text. */
     public PipelineSpec pipeline(String path, String text, Map<String, String> parameters) {
-        return pipeline(path, Yaml.parse(text, path), parameters);
-    }
-
-    /** The same, for YAML that is parsed already. */
-    public PipelineSpec pipeline(String path, Setting file, Map<String, String> parameters) {
         Map<String, Setting> values = new LinkedHashMap<>();
         parameters.forEach((name, value) -> values.put(name, Setting.of(value, "the parameter " + name)));
         Path folder = Objects.requireNonNullElse(resolve(path).getParent(), root);
-        return PipelineFile.of(file, folder, new Arguments(values, List.of(), variables.environment()));
+        return PipelineFile.of(
+                Yaml.parse(text, path), folder, new Arguments(values, List.of(), variables.environment()));
     }
 
     /** What a pipeline is filled in with if it is given no parameters. */

@@ -139,6 +139,13 @@ class ConfinementTest {
     }
 
     @Test
+    void doesNotEvenLookForASchemaThroughHadoop() {
+        assertRefused(
+                "{from: {location: a.csv, schema: 'viewfs://%s/a.avsc#A'}, to: out.csv}".formatted(outside),
+                "may lead to local files");
+    }
+
+    @Test
     void refusesWhateverElseCouldReachAFile() throws IOException {
         try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String host = "127.0.0.1:" + unused.getLocalPort();
