@@ -99,7 +99,7 @@ class SparkFlagTest {
     void saysThatMavenIsMissing() throws Exception {
         Shell shell = Shell.run(
                 folder, """
-                PATH=$PWD XDG_CACHE_HOME=$PWD/cache '%s/bin/java' -cp '%s' dev.avroflow.cli.Main copy "$ORDERS" - --spark local
+                PATH=$PWD XDG_CACHE_HOME=$PWD/cache '%s/bin/java' -cp '%s' dev.avroflow.cli.Main copy "$ORDERS" out/ --spark local
                 """.formatted(System.getProperty("java.home"), System.getProperty("java.class.path")));
 
         assertThat(shell.exit()).isEqualTo(2);
