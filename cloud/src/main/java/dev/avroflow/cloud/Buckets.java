@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What S3 and Google Cloud Storage have in common. */
 public final class Buckets {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{1,254}");
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{0,254}");
 
     private Buckets() {}
 

@@ -14,17 +14,11 @@ public final class CommitUnknownException extends DataException {
                 cause);
     }
 
-    private CommitUnknownException(Throwable cause, String message) {
-        super(message, cause);
-    }
-
     /** A folder is committed for avroflow's readers, and it is unknown what other tools see in it. */
     public static CommitUnknownException unfinished(String folder, Throwable cause) {
-        return new CommitUnknownException(
-                cause,
-                folder
-                        + " was committed, and avroflow reads the new data, but it lacks _SUCCESS and other tools may still see old files ("
-                        + cause.getMessage()
-                        + "). The next run that writes to it clears them. Do not append the same data again.");
+        return new CommitUnknownException(folder
+                + " was committed, and avroflow reads the new data, but it lacks _SUCCESS and other tools may still see old files ("
+                + cause.getMessage()
+                + "). The next run that writes to it clears them. Do not append the same data again.");
     }
 }

@@ -141,6 +141,9 @@ public abstract class StorageContract {
         assertThat(Storages.files(root + "d*/*.txt"))
                 .extracting(InputFile::name)
                 .isEqualTo(paths.stream().map(root::concat).toList());
+        assertThat(storage().children(root).orElseThrow())
+                .extracting(entry -> entry.name() + (entry.isFolder() ? "/" : ""))
+                .containsExactlyInAnyOrder("d0/", "d1/", "d2/", "top.txt");
         assertThat(Storages.files(root)).hasSize(1051);
         assertThat(Storages.files(root + "d2")).hasSize(50);
         assertThat(Storages.files(root + "d2/f1104?.txt")).hasSize(10);

@@ -74,6 +74,11 @@ final class FileSystems {
         Configuration configuration = new Configuration();
         // Hadoop's shutdown hook would close it while Ctrl-C is still being cleared up after.
         configuration.setBoolean("fs.automatic.close", false);
+        if (root.equals("hdfs:///")
+                && !"hdfs".equals(FileSystem.getDefaultUri(configuration).getScheme())) {
+            throw new UsageException("hdfs:/// names no server. Write hdfs://host:port/path, or set HADOOP_CONF_DIR to"
+                    + " the folder of the cluster's core-site.xml.");
+        }
         try {
             return FileSystem.newInstance(new URI(root), configuration);
         } catch (URISyntaxException e) {

@@ -86,7 +86,7 @@ final class HadoopStore extends RenamingStore implements RealFolders {
 
     @Override
     protected Upload create(Held held) throws IOException {
-        if (status(held.key()).filter(FileStatus::isDirectory).isPresent()) {
+        if (exists(held.key())) {
             throw Storages.isFolder(files.makeQualified(pathOf(held.key())).toString());
         }
         String hidden = hiddenKey(held);
@@ -171,9 +171,13 @@ final class HadoopStore extends RenamingStore implements RealFolders {
     }
 
     @Override
+    public boolean exists(String folder) throws IOException {
+        return status(folder).filter(FileStatus::isDirectory).isPresent();
+    }
+
+    @Override
     public void deleteIfEmpty(String folder) throws IOException {
-        if (children(folder).isEmpty()
-                && status(folder).filter(FileStatus::isDirectory).isPresent()) {
+        if (children(folder).isEmpty() && exists(folder)) {
             call(() -> {
                 try {
                     return files.delete(pathOf(folder), false);

@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Sends requests about one bucket, and words their failures. */
-record Bucket(S3Client client, String name) {
+record Bucket(S3Settings settings, String name) {
     <T> T call(Function<S3Client, T> request) throws IOException {
         return callUnless(request, status -> false).orElseThrow();
     }
@@ -23,7 +23,7 @@ record Bucket(S3Client client, String name) {
     /** Empty if the answer has one of the statuses, for any reason but a missing bucket. */
     <T> Optional<T> callUnless(Function<S3Client, T> request, IntPredicate statuses) throws IOException {
         try {
-            return Optional.of(request.apply(client));
+            return Optional.of(request.apply(S3Clients.of(settings)));
         } catch (S3Exception e) {
             AwsErrorDetails details = e.awsErrorDetails();
             if ("NoSuchBucket".equals(details.errorCode())) {
@@ -36,7 +36,7 @@ record Bucket(S3Client client, String name) {
                 throw Buckets.uploadGone();
             }
             String said = details.errorCode() == null ? null : details.errorCode() + ": " + details.errorMessage();
-            throw Buckets.refusal("S3", e.statusCode(), said, S3Clients.CREDENTIALS);
+            throw Buckets.refusal("S3", e.statusCode(), said, S3Settings.CREDENTIALS);
         } catch (AbortedException e) {
             throw new InterruptedIOException("the run was cancelled");
         } catch (UncheckedIOException e) {

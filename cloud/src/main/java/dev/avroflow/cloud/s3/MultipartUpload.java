@@ -52,9 +52,11 @@ final class MultipartUpload extends ObjectStore.Upload {
                 .toList();
     }
 
-    /** Whether an object with this metadata is the held content. */
-    static boolean made(Held held, Map<String, String> metadata) {
-        return held.details().startsWith(metadata.get(MARK) + "\n");
+    /** Whether the object is the held content. */
+    static boolean made(Held held, Reply object) {
+        return object.header("x-amz-meta-" + MARK)
+                .filter(mark -> held.details().startsWith(mark + "\n"))
+                .isPresent();
     }
 
     static void abort(Bucket bucket, String key, String id) throws IOException {

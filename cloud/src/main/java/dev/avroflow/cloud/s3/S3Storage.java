@@ -3,7 +3,6 @@ package dev.avroflow.cloud.s3;
 import dev.avroflow.cloud.Buckets;
 import dev.avroflow.storage.objects.ObjectStorage;
 import dev.avroflow.storage.objects.ObjectStore;
-import java.io.IOException;
 
 /** {@code s3://} locations. */
 public final class S3Storage extends ObjectStorage {
@@ -13,7 +12,7 @@ public final class S3Storage extends ObjectStorage {
     }
 
     @Override
-    protected ObjectStore store(String scheme, String authority) throws IOException {
+    protected ObjectStore store(String scheme, String authority) {
         return S3Store.of(Buckets.checked(scheme, authority));
     }
 }

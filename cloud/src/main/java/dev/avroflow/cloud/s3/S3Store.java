@@ -9,15 +9,15 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.AbortableInputStream;
+import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
 import software.amazon.awssdk.services.s3.model.EncodingType;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
@@ -30,46 +30,42 @@ final class S3Store implements ObjectStore {
     /** Begins the version of an object that has no entity tag, as on stores that serve a plain folder. */
     private static final String BY_TIME = "@";
 
+    private static final Map<Bucket, S3Store> STORES = new ConcurrentHashMap<>();
+
     private final Bucket bucket;
+    private final QuickReads quick;
 
     private S3Store(Bucket bucket) {
         this.bucket = bucket;
+        quick = new QuickReads(bucket.settings(), bucket.name());
     }
 
-    static ObjectStore of(String bucket) throws IOException {
-        return new S3Store(new Bucket(S3Clients.current(), bucket));
+    static ObjectStore of(String bucket) {
+        return STORES.computeIfAbsent(new Bucket(S3Settings.current(), bucket), S3Store::new);
     }
 
     @Override
     public Optional<Entry> find(String key) throws IOException {
         return head(key)
-                .map(found -> new Entry(key, found.contentLength(), version(found.eTag(), found.lastModified())));
+                .map(found -> new Entry(
+                        key, found.length(), version(found.header("ETag").orElse(null), found.modified())));
     }
 
     @Override
     public InputStream read(Entry entry, long from, long to) throws IOException {
         String tag = entry.version().startsWith(BY_TIME) ? null : quoted(entry.version());
-        ResponseInputStream<GetObjectResponse> body = bucket.callUnless(
-                        s3 -> s3.getObject(get -> get.bucket(bucket.name())
-                                .key(entry.key())
-                                .range("bytes=" + from + "-" + (to - 1))
-                                .ifMatch(tag)),
-                        status -> status == 404 || status == 412 || status == 416)
-                .orElseThrow(FileChangedException::new);
-        GetObjectResponse sent = body.response();
-        String range = Objects.requireNonNullElse(
-                sent.contentRange(), "bytes 0-" + (entry.length() - 1) + "/" + sent.contentLength());
+        Reply sent = get(entry.key(), "bytes=" + from + "-" + (to - 1), tag);
+        String range = sent.header("Content-Range").orElse("bytes 0-/" + sent.length());
         // Not every store honours the condition or the range.
-        boolean same =
-                version(tag == null ? null : sent.eTag(), sent.lastModified()).equals(entry.version())
-                        && range.endsWith("/" + entry.length());
+        String version = version(tag == null ? null : sent.header("ETag").orElse(null), sent.modified());
+        boolean same = version.equals(entry.version()) && range.endsWith("/" + entry.length());
         if (!same || !range.startsWith("bytes " + from + "-")) {
-            body.abort();
+            sent.body().abort();
             throw same
                     ? new RequestFailedException("the store does not send parts of objects")
                     : new FileChangedException();
         }
-        return body;
+        return sent.body();
     }
 
     @Override
@@ -119,7 +115,7 @@ final class S3Store implements ObjectStore {
     @Override
     public boolean isPublished(Held held) throws IOException {
         return head(held.key())
-                .filter(found -> MultipartUpload.made(held, found.metadata()))
+                .filter(found -> MultipartUpload.made(held, found))
                 .isPresent();
     }
 
@@ -162,9 +158,29 @@ final class S3Store implements ObjectStore {
         }
     }
 
-    private Optional<HeadObjectResponse> head(String key) throws IOException {
+    private Optional<Reply> head(String key) throws IOException {
+        Optional<Reply> reply = quick.send(SdkHttpMethod.HEAD, key, Map.of());
+        if (reply.isPresent()) {
+            reply.get().body().close();
+            return reply.filter(found -> found.head().isSuccessful());
+        }
         return bucket.callUnless(
-                s3 -> s3.headObject(head -> head.bucket(bucket.name()).key(key)), status -> status == 404);
+                        s3 -> s3.headObject(head -> head.bucket(bucket.name()).key(key)), status -> status == 404)
+                .map(found -> new Reply(found.sdkHttpResponse(), AbortableInputStream.createEmpty()));
+    }
+
+    private Reply get(String key, String range, @Nullable String tag) throws IOException {
+        Optional<Reply> reply = quick.send(
+                SdkHttpMethod.GET, key, tag == null ? Map.of("Range", range) : Map.of("Range", range, "If-Match", tag));
+        if (reply.isPresent()) {
+            return reply.get();
+        }
+        return bucket.callUnless(
+                        s3 -> s3.getObject(get ->
+                                get.bucket(bucket.name()).key(key).range(range).ifMatch(tag)),
+                        status -> status == 404 || status == 412 || status == 416)
+                .map(body -> new Reply(body.response().sdkHttpResponse(), AbortableInputStream.create(body, body)))
+                .orElseThrow(FileChangedException::new);
     }
 
     private static String version(@Nullable String tag, Instant modified) {

@@ -1,9 +1,13 @@
 package dev.avroflow.cloud.hadoop;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.cloud.testing.Hdfs;
+import dev.avroflow.config.Mode;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.StagedFolder;
+import dev.avroflow.storage.Storages;
 import dev.avroflow.testing.Project;
 import dev.avroflow.testing.Runs;
 import dev.avroflow.testing.StorageContract;
@@ -41,6 +45,16 @@ class HadoopStorageTest extends StorageContract {
             }
         }
         return paths;
+    }
+
+    @Test
+    void aFailedRunKeepsAnEmptyFolderThatWasMadeForIt() throws IOException {
+        String folder = newFolder();
+        Hdfs.shared().getFileSystem().mkdirs(new Path(folder + "out"));
+        try (StagedFolder staged = Storages.of(folder).stageFolder(folder + "out/", Mode.CREATE)) {
+            fill(staged, "k=1/part-00000.txt", "lost");
+        }
+        assertThat(stored(folder)).containsExactly("out");
     }
 
     @Test

@@ -61,7 +61,7 @@ class S3FaultsTest {
 
     /** Spoils each of the chosen requests the first time that it is sent. */
     private static void spoilOnce(Fault fault, Predicate<String> chosen) {
-        proxy.spoil(request -> request.contains("attempt=1;") && chosen.test(request) ? fault : Fault.NONE);
+        proxy.spoil(request -> !request.contains("attempt=2;") && chosen.test(request) ? fault : Fault.NONE);
     }
 
     @Test

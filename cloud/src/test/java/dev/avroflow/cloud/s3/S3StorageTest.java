@@ -1,8 +1,10 @@
 package dev.avroflow.cloud.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.cloud.testing.S3Server;
+import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.Storages;
 import dev.avroflow.testing.StorageContract;
 import java.io.IOException;
@@ -19,14 +21,14 @@ class S3StorageTest extends StorageContract {
     private S3Server server;
 
     /** The objects and unfinished uploads of a bucket, as the SDK lists them. */
-    static List<String> storedIn(String bucket) throws IOException {
+    static List<String> storedIn(String bucket) {
         String name = URI.create(bucket).getAuthority();
         List<String> keys = new ArrayList<>();
-        S3Clients.current()
+        S3Clients.of(S3Settings.current())
                 .listObjectsV2Paginator(list -> list.bucket(name))
                 .contents()
                 .forEach(object -> keys.add(object.key()));
-        S3Clients.current()
+        S3Clients.of(S3Settings.current())
                 .listMultipartUploads(list -> list.bucket(name))
                 .uploads()
                 .forEach(upload -> keys.add("upload of " + upload.key()));
@@ -46,7 +48,8 @@ class S3StorageTest extends StorageContract {
             Files.write(server.pathOf(location), content);
         } else {
             String[] parts = location.split("/", 4);
-            S3Clients.current().putObject(put -> put.bucket(parts[2]).key(parts[3]), RequestBody.fromBytes(content));
+            S3Clients.of(S3Settings.current())
+                    .putObject(put -> put.bucket(parts[2]).key(parts[3]), RequestBody.fromBytes(content));
         }
     }
 
@@ -61,6 +64,17 @@ class S3StorageTest extends StorageContract {
         Files.write(server.pathOf(bucket + "a"), random(600_000));
         for (String location : List.of(bucket, bucket + "a")) {
             assertThat(read(Storages.files(location).get(0), 0)).isEqualTo(random(600_000));
+        }
+    }
+
+    @Test
+    void anEndpointThatIsNoAddressIsNamed() {
+        for (String endpoint : List.of("localhost:9000", "ftp://localhost", "http://ann:hunter2@localhost")) {
+            System.setProperty("aws.endpointUrlS3", endpoint);
+            assertThatThrownBy(() -> Storages.files("s3://bucket/a"))
+                    .isInstanceOf(UsageException.class)
+                    .hasMessageContaining("an endpoint looks like https://host:9000")
+                    .hasMessageNotContaining("hunter2");
         }
     }
 

@@ -27,6 +27,7 @@ final class Listing {
     private final Map<String, Manifest> manifests = new ConcurrentHashMap<>();
     private final List<Entry> visible = new ArrayList<>();
     private final List<Entry> hidden = new ArrayList<>();
+    private final List<String> folders = new ArrayList<>();
 
     private Listing(Place folder) {
         this.folder = folder;
@@ -56,6 +57,11 @@ final class Listing {
         return hidden;
     }
 
+    /** The subfolders' keys, of a listing that is not recursive. */
+    List<String> folders() {
+        return folders;
+    }
+
     Manifest manifest() {
         return manifests.getOrDefault(folder.key(), Manifest.NONE);
     }
@@ -69,7 +75,12 @@ final class Listing {
         List<String> unlisted = start.isEmpty() ? owners.subList(1, owners.size()) : owners;
         Transfers.each(unlisted, owner -> findManifest(owner).ifPresent(entry -> manifestEntries.put(owner, entry)));
 
-        List<Entry> entries = folder.store().list(folder.key() + start, recursive).stream()
+        List<Entry> listed = folder.store().list(folder.key() + start, recursive);
+        listed.stream()
+                .map(Entry::key)
+                .filter(key -> Keys.isFolder(key) && !key.equals(folder.key()))
+                .forEach(folders::add);
+        List<Entry> entries = listed.stream()
                 .filter(entry -> !Keys.isFolder(entry.key()) && !RenamingStore.isHeld(entry.key()))
                 .sorted(Comparator.comparing(Entry::key))
                 .toList();

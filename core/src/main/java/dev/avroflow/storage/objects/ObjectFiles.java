@@ -62,8 +62,8 @@ final class ObjectFiles {
     @SuppressWarnings("FutureReturnValueIgnored")
     private Future<byte[]> fetch(Entry entry) {
         CompletableFuture<byte[]> head = heads.get(entry);
-        if (head == null) {
-            kept += headSize(entry);
+        if (head == null || head.isCompletedExceptionally()) {
+            kept += head == null ? headSize(entry) : 0;
             head = Transfers.start(() -> ResumingStream.bytes(rangesOf(entry), 0, headSize(entry)));
             heads.put(entry, head);
         }

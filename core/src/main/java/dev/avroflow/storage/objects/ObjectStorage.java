@@ -5,6 +5,7 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.FileHandle;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.FolderAttempt;
+import dev.avroflow.storage.FolderEntry;
 import dev.avroflow.storage.FolderToken;
 import dev.avroflow.storage.Glob;
 import dev.avroflow.storage.InputFile;
@@ -13,6 +14,8 @@ import dev.avroflow.storage.StagedFolder;
 import dev.avroflow.storage.Storage;
 import dev.avroflow.storage.Storages;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -44,6 +47,18 @@ public abstract class ObjectStorage implements Storage {
     @Override
     public final Map<String, InputFile> list(Glob glob) throws IOException {
         return list(glob.folder(), glob.start(), glob.depth(), glob::matches);
+    }
+
+    @Override
+    public final Optional<List<FolderEntry>> children(String folder) throws IOException {
+        Place place = folderAt(folder);
+        Listing listing = Listing.of(place, "", false);
+        List<FolderEntry> children = new ArrayList<>();
+        listing.folders().forEach(key -> children.add(new FolderEntry(FileNames.baseName(key), true, 0)));
+        listing.visible().stream()
+                .filter(entry -> !Manifest.isAt(entry.key()))
+                .forEach(entry -> children.add(new FolderEntry(Keys.nameOf(entry.key()), false, entry.length())));
+        return children.isEmpty() && !place.key().isEmpty() ? Optional.empty() : Optional.of(children);
     }
 
     @Override

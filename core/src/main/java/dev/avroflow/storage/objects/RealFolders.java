@@ -4,5 +4,7 @@ import java.io.IOException;
 
 /** A store whose folders exist by themselves, so that a failed run may have made one. */
 public interface RealFolders {
+    boolean exists(String folder) throws IOException;
+
     void deleteIfEmpty(String folder) throws IOException;
 }

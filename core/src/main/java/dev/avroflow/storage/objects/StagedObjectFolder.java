@@ -28,7 +28,7 @@ final class StagedObjectFolder implements StagedFolder {
     private final String run = Keys.newId();
     private final ObjectAttempt own;
     private final Map<String, Held> parts = new HashMap<>();
-    private final boolean wasEmpty;
+    private final boolean isNew;
     private @Nullable FolderCommit commit;
 
     StagedObjectFolder(Place folder, Mode mode) throws IOException {
@@ -39,7 +39,7 @@ final class StagedObjectFolder implements StagedFolder {
         Listing listing = Listing.of(folder, "", true);
         FolderCommit.finishEarlier(folder, listing);
         check(listing);
-        wasEmpty = listing.visible().isEmpty();
+        isNew = store instanceof RealFolders folders && !folders.exists(folder.key());
     }
 
     @Override
@@ -99,7 +99,7 @@ final class StagedObjectFolder implements StagedFolder {
                             .filter(held -> Keys.nameOf(held.key()).contains(run))
                             .toList(),
                     store::discard);
-            if (wasEmpty && store instanceof RealFolders folders) {
+            if (isNew && store instanceof RealFolders folders) {
                 folders.deleteIfEmpty(folder.key());
             }
         });

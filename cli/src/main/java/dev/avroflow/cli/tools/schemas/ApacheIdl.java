@@ -4,9 +4,9 @@ import dev.avroflow.catalog.IdlParser;
 import dev.avroflow.schema.SchemaText;
 import dev.avroflow.storage.LocalStorage;
 import java.io.IOException;
-import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.avro.idl.IdlFile;
@@ -24,18 +24,25 @@ public final class ApacheIdl implements IdlParser {
 
     @Override
     public List<Import> imports(String text) {
+        return List.copyOf(importsByOffset(text).values());
+    }
+
+    /** In order, by where each name starts in the text. */
+    static Map<Integer, Import> importsByOffset(String text) {
         IdlLexer lexer = new IdlLexer(CharStreams.fromString(text));
         lexer.removeErrorListeners();
         List<? extends Token> tokens = lexer.getAllTokens().stream()
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
                 .toList();
-        List<Import> imports = new ArrayList<>();
+        Map<Integer, Import> imports = new TreeMap<>();
         for (int i = 2; i < tokens.size(); i++) {
             if (tokens.get(i - 2).getType() == IdlLexer.Import && tokens.get(i).getType() == IdlLexer.StringLiteral) {
                 String quoted = tokens.get(i).getText();
-                imports.add(new Import(
-                        quoted.substring(1, quoted.length() - 1),
-                        tokens.get(i - 1).getType() == IdlLexer.IDL));
+                imports.put(
+                        text.offsetByCodePoints(0, tokens.get(i).getStartIndex() + 1),
+                        new Import(
+                                quoted.substring(1, quoted.length() - 1),
+                                tokens.get(i - 1).getType() == IdlLexer.IDL));
             }
         }
         return imports;
@@ -44,11 +51,7 @@ public final class ApacheIdl implements IdlParser {
     /** Parses a location's text, or throws {@link IllegalArgumentException}. */
     static IdlFile read(String text, String location) {
         try {
-            // Apache's parser imports local files only, so a remote file's imports lead nowhere.
-            URI folder = new LocalStorage().handles(location)
-                    ? LocalStorage.pathOf(location).toAbsolutePath().toUri().resolve(".")
-                    : URI.create("remote:/");
-            IdlFile idl = new IdlReader().parse(folder, text);
+            IdlFile idl = withImports(text, location);
             // Names are resolved on first use, which is where an undefined one fails.
             idl.getNamedSchemas();
             idl.getMainSchema();
@@ -56,6 +59,21 @@ public final class ApacheIdl implements IdlParser {
             return idl;
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException(SchemaText.reason(e), e);
+        }
+    }
+
+    private static IdlFile withImports(String text, String location) throws IOException {
+        if (new LocalStorage().handles(location)) {
+            return new IdlReader()
+                    .parse(
+                            LocalStorage.pathOf(location)
+                                    .toAbsolutePath()
+                                    .toUri()
+                                    .resolve("."),
+                            text);
+        }
+        try (RemoteImports imports = new RemoteImports()) {
+            return new IdlReader().parse(imports.folder(), imports.localised(text, location));
         }
     }
 }

@@ -1,0 +1,147 @@
+package dev.avroflow.cloud.s3;
+
+import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.transfer.RequestFailedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
+import software.amazon.awssdk.awscore.endpoint.DualstackEnabledProvider;
+import software.amazon.awssdk.awscore.endpoint.FipsEnabledProvider;
+import software.amazon.awssdk.core.SdkSystemSetting;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.endpoints.Endpoint;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.Profile;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.endpoints.S3EndpointParams;
+import software.amazon.awssdk.services.s3.endpoints.S3EndpointProvider;
+
+/** Where S3 is and who we are there, from the SDK's usual variables, properties and profile. */
+final class S3Settings {
+    static final String CREDENTIALS = "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE";
+
+    private static final String ENDPOINT_PROPERTY = "aws.endpointUrlS3";
+    private static final int ATTEMPTS = 6;
+    private static final int CONNECT_MILLIS = 10_000;
+    private static final int SILENCE_MILLIS = 60_000;
+
+    /** By the property that names the endpoint, which unlike a variable may change within a process. */
+    private static final Map<String, S3Settings> KNOWN = new HashMap<>();
+
+    final ProfileFile profiles = ProfileFile.defaultProfileFile();
+    final Region region;
+    final @Nullable URI endpoint;
+    final boolean pathStyle;
+    final int attempts;
+    final SdkHttpClient http;
+    private final AwsCredentialsProvider chain =
+            DefaultCredentialsProvider.builder().build();
+
+    private S3Settings() {
+        Map<String, String> profile = profiles.profile(ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow())
+                .map(Profile::properties)
+                .orElse(Map.of());
+        // The SDK would ask the instance's metadata, which takes seconds to fail elsewhere. S3 itself knows the region.
+        region = Region.of(SdkSystemSetting.AWS_REGION
+                .getStringValue()
+                .or(() -> Optional.ofNullable(System.getenv("AWS_DEFAULT_REGION")))
+                .filter(name -> !name.isBlank())
+                .orElse(profile.getOrDefault("region", "us-east-1")));
+        endpoint = AwsClientEndpointProvider.builder()
+                .serviceEndpointOverrideEnvironmentVariable("AWS_ENDPOINT_URL_S3")
+                .serviceEndpointOverrideSystemProperty(ENDPOINT_PROPERTY)
+                .serviceProfileProperty("s3")
+                .profileFile(() -> profiles)
+                .resolveFromOverrides()
+                .orElse(null);
+        if (endpoint != null && !endpoint.toString().matches("https?://[^/@]+(/.*)?")) {
+            throw new IllegalArgumentException("the endpoint is not an HTTP address without a login");
+        }
+        // A custom endpoint seldom has a host name for each bucket.
+        String style = profile.getOrDefault("s3.addressing_style", "auto");
+        pathStyle = style.equals("path") || (endpoint != null && !style.equals("virtual"));
+        attempts = SdkSystemSetting.AWS_MAX_ATTEMPTS
+                .getStringValue()
+                .or(() -> Optional.ofNullable(profile.get("max_attempts")))
+                .map(Integer::parseInt)
+                .orElse(ATTEMPTS);
+        http = httpClient(endpoint);
+    }
+
+    static synchronized S3Settings current() {
+        try {
+            return KNOWN.computeIfAbsent(System.getProperty(ENDPOINT_PROPERTY, ""), named -> new S3Settings());
+        } catch (RuntimeException e) {
+            throw new UsageException("The AWS settings are not valid (" + e.getMessage()
+                    + "). Check the AWS_ variables and ~/.aws/config; an endpoint looks like https://host:9000.");
+        }
+    }
+
+    /** Fails with an {@link UncheckedIOException}, since the SDK's client calls it. */
+    AwsCredentials credentials() {
+        try {
+            return chain.resolveCredentials();
+        } catch (SdkClientException e) {
+            throw new UncheckedIOException(
+                    new RequestFailedException("no AWS credentials were found, or they have expired. Set " + CREDENTIALS
+                            + ", or log in again. 'aws sts get-caller-identity' tests them"));
+        }
+    }
+
+    /** A bucket's address and way of signing, by the SDK's rules. */
+    Endpoint endpointOf(String bucket) {
+        return S3EndpointProvider.defaultProvider()
+                .resolveEndpoint(S3EndpointParams.builder()
+                        .bucket(bucket)
+                        .region(region)
+                        .endpoint(endpoint == null ? null : endpoint.toString())
+                        .forcePathStyle(pathStyle)
+                        .useFips(FipsEnabledProvider.builder()
+                                .profileFile(() -> profiles)
+                                .build()
+                                .isFipsEnabled()
+                                .orElse(false))
+                        .useDualStack(DualstackEnabledProvider.builder()
+                                .profileFile(() -> profiles)
+                                .build()
+                                .isDualstackEnabled()
+                                .orElse(false))
+                        .build())
+                .join();
+    }
+
+    private static SdkHttpClient httpClient(@Nullable URI endpoint) {
+        boolean hasProxy = System.getenv().keySet().stream().anyMatch(name -> name.matches("(?i)https?_proxy"));
+        if (endpoint == null || endpoint.getScheme().equals("https") || hasProxy) {
+            return UrlConnectionHttpClient.builder()
+                    .connectionTimeout(Duration.ofMillis(CONNECT_MILLIS))
+                    .socketTimeout(Duration.ofMillis(SILENCE_MILLIS))
+                    .build();
+        }
+        // The builder would set up TLS all the same, which is most of its work.
+        return UrlConnectionHttpClient.create(address -> {
+            try {
+                HttpURLConnection connection =
+                        (HttpURLConnection) address.toURL().openConnection();
+                connection.setConnectTimeout(CONNECT_MILLIS);
+                connection.setReadTimeout(SILENCE_MILLIS);
+                return connection;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+}
