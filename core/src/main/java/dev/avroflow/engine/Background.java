@@ -1,5 +1,6 @@
 package dev.avroflow.engine;
 
+import dev.avroflow.storage.transfer.Transfers;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -35,14 +36,6 @@ public final class Background {
     }
 
     public static <T> CompletableFuture<T> start(Callable<T> work) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        return work.call();
-                    } catch (Exception e) {
-                        throw new CompletionException(e);
-                    }
-                },
-                THREADS);
+        return Transfers.start(work, THREADS);
     }
 }

@@ -37,6 +37,11 @@ public final class Transfers {
     private Transfers() {}
 
     public static <T> CompletableFuture<T> start(Callable<T> work) {
+        return start(work, THREADS);
+    }
+
+    /** Starts the work on other threads than these. */
+    public static <T> CompletableFuture<T> start(Callable<T> work, ExecutorService threads) {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try {
@@ -45,7 +50,7 @@ public final class Transfers {
                         throw new CompletionException(e);
                     }
                 },
-                THREADS);
+                threads);
     }
 
     /** The result, or the failure, of what was started. */
