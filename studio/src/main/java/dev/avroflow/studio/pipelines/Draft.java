@@ -134,7 +134,7 @@ public final class Draft {
     /** Works with the pipeline's folder and parameters, confined to the workspace. */
     public <T> T withContext(Function<Context, T> work) {
         Destination rejects =
-                diagram.find("rejects").isPresent() ? new Destination.Located(Endpoint.of("rejects")) : null;
+                collectsRejects() ? new Destination.Located(Endpoint.of("rejects")) : null;
         PipelineSpec setting = new PipelineSpec(
                 new Input.Located(Endpoint.of(path)),
                 List.of(),
@@ -265,10 +265,15 @@ public final class Draft {
         return result;
     }
 
+    /** Some sources read differently if so. A draft without a target is being wrangled, and will collect them. */
+    private boolean collectsRejects() {
+        return diagram.find("rejects").isPresent() || diagram.branches().isEmpty();
+    }
+
     private Tried source(Part part) {
         Setting filled = parts.fill(part.written());
         List<Object> key = List.of(
-                folder, diagram.find("rejects").isPresent(), keyOf(Setting.of(parts.values(), path)), keyOf(filled));
+                folder, collectsRejects(), keyOf(Setting.of(parts.values(), path)), keyOf(filled));
         Trial trial = drafts.kept(
                 key,
                 Trial.class,

@@ -9,9 +9,7 @@ import dev.avroflow.error.Secrets;
 import dev.avroflow.studio.view.Outline;
 import dev.avroflow.studio.view.Records;
 import dev.avroflow.studio.workspace.Workspace;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -111,11 +109,11 @@ final class Viewer {
                 .sum();
     }
 
-    /** The parts whose refusals belong to a part: all on the way to it or, for the rejects, all. */
+    /** The parts whose refusals belong to a part: itself and those before it or, for the rejects, all. */
     private List<Part> refusing(Part part) {
-        Deque<Part> way = new ArrayDeque<>();
+        List<Part> way = new ArrayList<>();
         for (Part each = part; each != null; each = each.input()) {
-            way.push(each);
+            way.add(each);
         }
         // A join reports its side's refusals itself.
         Stream<Part> parts = part.role() == Part.Role.REJECTS
@@ -150,7 +148,7 @@ final class Viewer {
     private static String summary(Part part) {
         Setting settings = part.settings();
         Stream<String> keys = switch (part.role() == Part.Role.STEP ? part.kind() : Content.LOCATION) {
-            case Content.LOCATION -> Stream.of(Content.LOCATION, "table");
+            case Content.LOCATION -> Stream.of("table", Content.LOCATION);
             case "join" -> Stream.of("type", "on");
             case "decode", "encode" -> Stream.of("field", "format");
             case "aggregate" -> Stream.of("by", "values");
