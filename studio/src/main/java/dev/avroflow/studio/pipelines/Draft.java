@@ -133,8 +133,7 @@ public final class Draft {
 
     /** Works with the pipeline's folder and parameters, confined to the workspace. */
     public <T> T withContext(Function<Context, T> work) {
-        Destination rejects =
-                collectsRejects() ? new Destination.Located(Endpoint.of("rejects")) : null;
+        Destination rejects = collectsRejects() ? new Destination.Located(Endpoint.of("rejects")) : null;
         PipelineSpec setting = new PipelineSpec(
                 new Input.Located(Endpoint.of(path)),
                 List.of(),
@@ -272,8 +271,7 @@ public final class Draft {
 
     private Tried source(Part part) {
         Setting filled = parts.fill(part.written());
-        List<Object> key = List.of(
-                folder, collectsRejects(), keyOf(Setting.of(parts.values(), path)), keyOf(filled));
+        List<Object> key = List.of(folder, collectsRejects(), keyOf(Setting.of(parts.values(), path)), keyOf(filled));
         Trial trial = drafts.kept(
                 key,
                 Trial.class,

@@ -164,6 +164,9 @@ class PipelinesBrowserTest {
             user.click("Run");
             assertThat(page.getByRole(AriaRole.ALERT)).containsText(Pattern.compile("The run failed.*out.csv"));
             studio.screenshot(page, "pipelines-run-failed");
+            user.choose("Where to run", "Run on Spark…");
+            enter(user, "Master", "nowhere");
+            assertThat(page.getByRole(AriaRole.ALERT)).containsText("Spark");
             user.click("Add a step after where");
             studio.screenshot(page, "pipelines-add");
         }

@@ -71,7 +71,8 @@ function Progress({ status }) {
     h('h2', `${doing}…`),
     // A progress element without a value is the one that shows no end.
     h('progress', status.fraction > 0 ? { key: 'known', value: status.fraction, 'aria-label': 'Progress' } : { key: 'unknown', 'aria-label': 'Progress' }),
-    h('p', `${counted(status.records, 'record')} read in ${Math.floor(status.seconds)} s. No target changes until the run is complete.`));
+    h('p', `${counted(status.records, 'record')} read in ${Math.floor(status.seconds)} s. No target changes until the run is complete.`),
+    status.spark && status.records === 0 && h('p.muted', 'Spark takes a while to start, and minutes if it must be fetched first.'));
 }
 
 function Rejects({ path, count }) {
