@@ -36,7 +36,6 @@ record Edit(
         }
         Draft draft = drafts.of(path, text);
         Result result = switch (op) {
-            case "settings" -> new Result(draft.withSettings(id, value()).text(), id);
             case "set" -> new Result(draft.change(id, old -> value()).text(), id);
             case "field" ->
                 new Result(
