@@ -66,7 +66,7 @@ enum Action {
             case CHANGE_TYPE ->
                 choice -> choice.fitsBeside(otherBranches(spot))
                         && !(choice.id().equals("null") && spot.slot().isOptional())
-                        && choice.referred() != spot.type()
+                        && !choice.isAlready(spot)
                         && (spot.parent() != null || choice.referred() == null);
             default -> choice -> false;
         };

@@ -26,7 +26,7 @@ final class Design {
             Slot top = TreeReader.read(SchemaJson.read(text), "");
             return new Design(TreeReader.read(TreeWriter.write(top), ""));
         } catch (IllegalArgumentException e) {
-            throw new UsageException("This cannot be opened as an Avro schema: " + e.getMessage(), e);
+            throw new UsageException("The text is not an Avro schema: " + e.getMessage(), e);
         }
     }
 

@@ -27,6 +27,9 @@ final class SchemaJson {
     private static final int LINE_WIDTH = 80;
     private static final String INDENT = "  ";
 
+    private static final JsonMapper STRICT =
+            exactMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+
     private SchemaJson() {}
 
     /** A schema's JSON, as leniently as the engine reads it. Fails with an {@link IllegalArgumentException}. */
@@ -37,10 +40,7 @@ final class SchemaJson {
     /** The value that the text spells in strict JSON, if it does. */
     static Optional<JsonNode> value(String text) {
         try {
-            JsonNode value = exactMapper()
-                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .build()
-                    .readTree(text);
+            JsonNode value = STRICT.readTree(text);
             return value.isMissingNode() ? Optional.empty() : Optional.of(value);
         } catch (JsonProcessingException notJson) {
             return Optional.empty();

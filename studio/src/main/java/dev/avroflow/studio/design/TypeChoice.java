@@ -92,10 +92,24 @@ record TypeChoice(
 
     /** Whether a union that has these branches can take it too. */
     boolean fitsBeside(List<Slot> branches) {
-        TypeNode type = referred != null
+        String name = example().branchName();
+        return branches.stream().noneMatch(branch -> branch.type.branchName().equals(name));
+    }
+
+    /** Whether the row has this type, so that choosing it would only empty a record or drop properties. */
+    boolean isAlready(Spot spot) {
+        TypeNode type = example();
+        return referred != null
+                ? referred == spot.type()
+                : spot.defines()
+                        && type.word().equals(spot.type().word())
+                        && type.json.path("logicalType").equals(spot.type().json.path("logicalType"));
+    }
+
+    private TypeNode example() {
+        return referred != null
                 ? referred
                 : TreeReader.read(SchemaJson.value(template).orElseThrow(), "").type;
-        return branches.stream().noneMatch(branch -> branch.type.branchName().equals(type.branchName()));
     }
 
     private static TypeChoice plain(String word) {

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.studio.pipelines.Draft;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Layout(String text, String source, List<Join> joins, List<Tab> tabs) {
     record Join(String node, String name) {}
 
-    /** @param target the id of the target whose steps it is among; null for a step that all targets share */
+    /** @param target the id of the target that its rows go to; null if they go on to further steps or to several */
     record Tab(
             String node, String kind, String name, @Nullable String target, String location, String mode) {}
 
@@ -27,26 +27,30 @@ record Layout(String text, String source, List<Join> joins, List<Tab> tabs) {
                 .filter(step -> step.kind().equals("join"))
                 .map(join -> new Join(join.id(), nameOf(draft, join.id() + "/join/from")))
                 .toList();
-        List<Tab> tabs = new ArrayList<>();
-        for (var step : draft.diagram().trunk()) {
-            if (DrawnStep.isDrawable(step.kind())) {
-                tabs.add(new Tab(step.id(), step.kind(), step.kind(), null, "", ""));
-            }
-        }
-        for (var branch : draft.diagram().branches()) {
-            String target = branch.get(branch.size() - 1).id();
-            JsonNode endpoint = draft.get(target);
-            branch.stream()
-                    .filter(step -> DrawnStep.isDrawable(step.kind()))
-                    .forEach(step -> tabs.add(new Tab(
-                            step.id(),
-                            step.kind(),
-                            nameOf(draft, target),
-                            target,
-                            locationOf(endpoint),
-                            endpoint.path("mode").asText("create"))));
-        }
+        List<Tab> tabs = Stream.concat(Stream.of(draft.diagram().trunk()), draft.diagram().branches().stream())
+                .flatMap(List::stream)
+                .filter(step -> DrawnStep.isDrawable(step.kind()))
+                .map(step -> tab(draft, step.id(), step.kind()))
+                .toList();
         return new Layout(draft.text(), nameOf(draft, "from"), joins, tabs);
+    }
+
+    private static Tab tab(Draft draft, String node, String kind) {
+        return draft.diagram().branches().stream()
+                .filter(branch -> branch.stream().anyMatch(part -> part.id().equals(node)))
+                .map(branch -> branch.get(branch.size() - 1).id())
+                .findFirst()
+                .or(() -> new DrawnStep(draft, node)
+                        .target()
+                        .filter(only -> draft.diagram().branches().size() == 1))
+                .map(target -> new Tab(
+                        node,
+                        kind,
+                        nameOf(draft, target),
+                        target,
+                        locationOf(draft.get(target)),
+                        draft.get(target).path("mode").asText("create")))
+                .orElse(new Tab(node, kind, kind, null, "", ""));
     }
 
     /** A table's name, or a file's. */

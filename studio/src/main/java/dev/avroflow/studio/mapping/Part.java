@@ -126,6 +126,9 @@ final class Part {
     }
 
     private Optional<Part> element() {
+        if (role == Role.TOP && Schemas.isWrapper(type.schema())) {
+            return children.get(0).element();
+        }
         List<Part> collections = (isChoice() ? children.stream() : Stream.of(this))
                 .filter(Part::isCollection)
                 .toList();

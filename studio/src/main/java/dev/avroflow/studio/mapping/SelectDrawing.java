@@ -234,6 +234,7 @@ final class SelectDrawing implements Drawing {
             int least = value.isDerived() || value.part().role != Part.Role.FIELD ? 2 : 1;
             List<String> candidates = IntStream.rangeClosed(Math.min(least, names.size()), names.size())
                     .mapToObj(length -> String.join("_", names.subList(names.size() - length, names.size())))
+                    .map(name -> Formulas.hasParameter(name) ? Names.legal(name) : name)
                     .toList();
             entries.add(new Entry(free(candidates, taken), value.expression(), null));
         }

@@ -47,7 +47,9 @@ final class UnfinishedNest {
         });
         ready.stream().map(part -> part.field).filter(Objects::nonNull).forEach(kept::add);
         return Optional.of(finished.settings()
-                .put("schema", reduce(top.type.schema()).toString().replace("${", "$${")));
+                .put(
+                        "schema",
+                        reduce(Schemas.asTopLevel(top.type.schema())).toString().replace("${", "$${")));
     }
 
     private boolean mark(Part part) {

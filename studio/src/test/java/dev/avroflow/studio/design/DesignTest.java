@@ -5,7 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.evolution.Compatibility;
 import dev.avroflow.schema.SchemaLimits;
+import dev.avroflow.schema.SchemaText;
+import dev.avroflow.schema.Schemas;
+import dev.avroflow.testing.Project;
 import dev.avroflow.testing.RandomSchemas;
+import dev.avroflow.testing.Runs;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -80,6 +86,7 @@ class DesignTest {
         assertThat(offers("0.2").get(Action.ADD_BRANCH))
                 .contains("long", "null", "#shop.Address")
                 .doesNotContain("int", "date", "string", "uuid");
+        assertThat(offers("0.0").get(Action.CHANGE_TYPE)).contains("enum").doesNotContain("record", "#shop.Address");
         assertThat(offers("0.2.0").keySet()).doesNotContain(Action.MAKE_UNION, Action.MAKE_OPTIONAL);
         assertThatThrownBy(() -> act("0.2", Action.ADD_BRANCH, "date")).hasMessageContaining("not possible");
     }
@@ -173,6 +180,17 @@ class DesignTest {
                 SchemaLimits.check(
                         new Schema.Parser().setValidateDefaults(false).parse(text));
             }
+        }
+    }
+
+    @Test
+    void theSchemaOfEveryPublicFileComesThroughUnchanged() throws IOException {
+        for (Path file : Project.soundContainers().keySet()) {
+            Schema stored = Schemas.asTopLevel(Runs.schemaOf(file));
+            String opened = Design.of(stored.toString()).text();
+            assertThat(SchemaText.parseStored(opened).toString()).as("%s", file).isEqualTo(stored.toString());
+            assertThat(DesignApi.look(new DesignApi.Look(opened, opened)).changes())
+                    .isEmpty();
         }
     }
 

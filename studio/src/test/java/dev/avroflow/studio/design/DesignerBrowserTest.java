@@ -106,6 +106,10 @@ class DesignerBrowserTest {
             user.click("Undo");
             assertThat(page.getByText("The schema is valid")).isVisible();
 
+            user.click("Collapse the schema");
+            assertThat(row("items")).isVisible();
+            assertThat(row("quantity")).isHidden();
+
             user.named(AriaRole.LINK, "Explore").click();
             user.click("Cancel");
             user.click("Save");

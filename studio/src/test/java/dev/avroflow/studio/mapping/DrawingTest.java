@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -164,6 +165,21 @@ class DrawingTest {
                         "when:payment.Card",
                         "fields:payment.Transfer.iban");
         assertThat(drawing.settings().fieldNames()).toIterable().containsExactly("schema", "repeat", "when", "fields");
+    }
+
+    @Test
+    void aLineToAnyRowOfAnyNestedSchemaIsFoundThereAgain() throws IOException {
+        for (int seed = 0; seed < 30; seed++) {
+            Schema nested = RandomSchemas.record(seed);
+            NestDrawing drawing = new NestDrawing(json("{}"), FLAT, nested, context);
+            Set<String> ids = rows(drawing).keySet();
+            ids.forEach(id -> drawing.write(id, "null"));
+            Map<String, Target> read = rows(new NestDrawing(drawing.settings(), FLAT, nested, context));
+            assertThat(read.keySet()).as("seed %d", seed).isEqualTo(ids);
+            assertThat(read.values())
+                    .allMatch(row -> row.expression().equals("null")
+                            && !row.type().isEmpty() == (row.role() == Target.Role.VALUE));
+        }
     }
 
     private static List<String> missing(Drawing drawing) {

@@ -74,7 +74,12 @@ class MappingBrowserTest {
                 drag(source, "new");
             }
             edit("entry:0", "Column", "order_id");
-            edit("entry:4", "Expression", "lower(customer.country)");
+            target("entry:4").click();
+            user.choose("Functions", "Changing text", "lower(text)");
+            user.press("Enter");
+            assertThat(target("entry:4")).containsText("lower(customer.country)");
+            user.press("Alt+ArrowUp");
+            assertThat(target("entry:3")).containsText("country");
             edit("entry:5", "Column", "line");
             edit("entry:8", "Column", "amount");
             user.type("Expression", "items[*].price * items[*].quantiy");

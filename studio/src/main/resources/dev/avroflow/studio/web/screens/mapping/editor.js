@@ -49,7 +49,7 @@ export function MappingEditor({ path, text, node, onEdit, stale, sourceTitle = '
   };
   const schemaButton = (props) => h(Button, { icon: 'schema', onClick: () => chooseSchema().catch(report), ...props });
 
-  if (view.error) return h(Failure, { title: 'The mapping cannot be shown', error: view.error, onRetry: view.reload, actions: [sourceActions, targetActions] });
+  if (view.error) return h(Failure, { title: 'The mapping cannot be shown', error: view.error, onRetry: view.reload });
   if (!view.data) return h(Loading);
   const { kind, schema, schemaProblem, keepsEmpty } = view.data;
   if (schemaProblem !== null) {

@@ -75,7 +75,7 @@ export function Workbench({ start, file, onSaved }) {
       title: file.document?.path ?? 'New mapping',
       subtitle: `${names([{ name: source }, ...joins])}${tabs.length > 0 ? ` → ${names(tabs)}` : ''}`,
     }, h(EditingButtons, { history, dirty, onSave: save },
-      h(Button, { icon: 'pipeline', title: 'Save, and open the pipeline to run it', disabled: !tab, onClick: run }, 'Open as pipeline'))),
+      h(Button, { icon: 'pipeline', title: 'Save, and open the pipeline to run it', disabled: !tab && !file.document, onClick: run }, 'Open as pipeline'))),
     tab && h('div.toolbar',
       h(Tabs, {
         label: 'Targets',
