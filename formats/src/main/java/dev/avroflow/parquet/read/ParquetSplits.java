@@ -169,7 +169,8 @@ final class ParquetSplits implements Splits {
                         new ColumnCursor(column, new Pages(ranges, readable(chunk, column), allowance, limits), limits);
                 ColumnCursor cursor = opener.open();
                 boolean large = cursor.hasMore() && cursor.memory() > (long) WORTH_SPILLING * allowance;
-                if (large && held >= budget) {
+                // Half, since a full page follows when a dictionary is given up.
+                if (large && held >= budget / 2) {
                     cursor = new ColumnCursor(
                             column, new SpilledPages(column, opener, leftInGroup, allowance, spool), limits);
                 }
