@@ -20,6 +20,7 @@ final class DurableStream extends OutputStream {
     private final FileChannel channel;
     private CompletableFuture<?> syncing = CompletableFuture.completedFuture(null);
     private long unsynced;
+    private boolean finishing;
 
     DurableStream(Path path) throws IOException {
         channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -40,8 +41,15 @@ final class DurableStream extends OutputStream {
         if (unsynced >= SYNC_EVERY && syncing.isDone()) {
             awaitSync();
             unsynced = 0;
-            syncing = CompletableFuture.runAsync(this::sync);
+            syncing = CompletableFuture.runAsync(() -> sync(false));
         }
+    }
+
+    /** Starts the last sync, which {@link #close} then only waits for. */
+    void finish() throws IOException {
+        awaitSync();
+        finishing = true;
+        syncing = CompletableFuture.runAsync(() -> sync(true));
     }
 
     @Override
@@ -49,7 +57,9 @@ final class DurableStream extends OutputStream {
         if (channel.isOpen()) {
             try (channel) {
                 awaitSync();
-                channel.force(true);
+                if (!finishing) {
+                    channel.force(true);
+                }
             }
         }
     }
@@ -59,9 +69,9 @@ final class DurableStream extends OutputStream {
         channel.close();
     }
 
-    private void sync() {
+    private void sync(boolean metadata) {
         try {
-            channel.force(false);
+            channel.force(metadata);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

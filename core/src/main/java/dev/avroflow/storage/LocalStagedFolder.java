@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -21,16 +23,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /**
  * A local folder built beside its target and renamed into place. An existing folder is first renamed aside, so for an
  * instant there is none, and never a partial one. If the process dies then, {@link Staging} puts the old one back.
  */
 final class LocalStagedFolder implements StagedFolder {
+    /** A disk syncs many small files together in about the time of one. */
+    private static final int MOST_SYNCING = 32;
+
     private final String location;
     private final Mode mode;
     private final Staging staging;
     private final Set<DurableStream> streams = new HashSet<>();
+    private final Deque<DurableStream> syncing = new ArrayDeque<>();
 
     /** What the old folder held when the new one was finished, with the version of each. */
     private final Map<Path, List<Object>> seen = new HashMap<>();
@@ -60,7 +67,16 @@ final class LocalStagedFolder implements StagedFolder {
     public OutputStream create(String path) throws IOException {
         DurableStream stream = new DurableStream(placeFor(path));
         streams.add(stream);
-        return stream;
+        return new ProxyOutputStream(stream) {
+            @Override
+            public void close() throws IOException {
+                if (streams.remove(stream)) {
+                    syncing.add(stream);
+                    stream.finish();
+                    awaitSyncs(MOST_SYNCING);
+                }
+            }
+        };
     }
 
     @Override
@@ -78,6 +94,7 @@ final class LocalStagedFolder implements StagedFolder {
 
     @Override
     public void prepare() throws IOException {
+        awaitSyncs(0);
         staging.alone(this::lookAtOld);
         for (Path path : content(staging.fresh())) {
             if (Files.isDirectory(staging.fresh().resolve(path))) {
@@ -95,9 +112,16 @@ final class LocalStagedFolder implements StagedFolder {
     @Override
     public void close() throws IOException {
         try (staging) {
+            streams.addAll(syncing);
             for (DurableStream stream : streams) {
                 stream.abandon();
             }
+        }
+    }
+
+    private void awaitSyncs(int allBut) throws IOException {
+        while (syncing.size() > allBut) {
+            syncing.remove().close();
         }
     }
 
