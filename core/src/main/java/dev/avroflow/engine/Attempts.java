@@ -1,9 +1,9 @@
 package dev.avroflow.engine;
 
 import dev.avroflow.error.AvroflowException;
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.WrongGuess;
 import dev.avroflow.report.Statistics;
-import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,7 +26,7 @@ public final class Attempts {
         try {
             return run.get();
         } catch (AvroflowException e) {
-            throw isCancelled() && !committing ? cancellation() : e;
+            throw isCancelled() && !committing ? Failures.cancelled() : e;
         } finally {
             allowInterrupts(false);
         }
@@ -63,7 +63,7 @@ public final class Attempts {
     public void beginCommit() {
         allowInterrupts(false);
         if (isCancelled()) {
-            throw cancellation();
+            throw Failures.cancelled();
         }
         committing = true;
     }
@@ -84,7 +84,7 @@ public final class Attempts {
     private synchronized void allowInterrupts(boolean allowed) {
         interruptible = allowed ? Thread.currentThread() : null;
         if (cancelled && allowed) {
-            throw cancellation();
+            throw Failures.cancelled();
         }
         if (cancelled) {
             Thread.interrupted();
@@ -93,9 +93,5 @@ public final class Attempts {
 
     private synchronized boolean isCancelled() {
         return cancelled;
-    }
-
-    private static CancellationException cancellation() {
-        return new CancellationException("The run was cancelled.");
     }
 }

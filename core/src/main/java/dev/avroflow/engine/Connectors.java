@@ -38,7 +38,7 @@ public final class Connectors {
                 .orElseThrow();
     }
 
-    static Source read(Input input, Context context) {
+    public static Source read(Input input, Context context) {
         return input instanceof Input.Located located
                 ? read(located.endpoint(), context)
                 : Io.call("read", () -> ((Input.Supplied) input).open(context));

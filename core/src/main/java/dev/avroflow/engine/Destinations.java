@@ -89,7 +89,8 @@ public final class Destinations {
         return sourceName + "_rejects";
     }
 
-    static Optional<String> tableOf(Endpoint target) {
+    /** The table that a target's options name. */
+    public static Optional<String> tableOf(Endpoint target) {
         return Optional.ofNullable(target.options().given().get("table"))
                 .filter(name -> !name.isNull())
                 .map(Setting::text);

@@ -2,6 +2,8 @@ package dev.avroflow.engine;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.concurrent.Outbox;
+import dev.avroflow.concurrent.Pump;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Sink;
 import dev.avroflow.connector.Split;

@@ -1,6 +1,7 @@
 package dev.avroflow.engine;
 
 import dev.avroflow.batch.Batch;
+import dev.avroflow.concurrent.Outbox;
 import dev.avroflow.schema.Projection;
 import java.util.function.Consumer;
 

@@ -2,6 +2,7 @@ package dev.avroflow.engine;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.concurrent.Outbox;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.MemoryTarget;

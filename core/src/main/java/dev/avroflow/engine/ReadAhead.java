@@ -2,6 +2,7 @@ package dev.avroflow.engine;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.concurrent.Background;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;

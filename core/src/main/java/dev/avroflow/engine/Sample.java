@@ -11,6 +11,12 @@ import org.apache.avro.Schema;
  * @param cut whether reading stopped because there were enough
  */
 public record Sample(Schema schema, List<Batch> rows, List<Batch> rejects, boolean cut) {
+    /** The records that a sample has, unless the user asks for another number. */
+    public static final int USUAL_RECORDS = 1_000;
+
+    /** The most rows that are kept of any step, since a step may multiply them. */
+    public static final int MOST_ROWS = 100_000;
+
     public long rowCount() {
         return count(rows);
     }

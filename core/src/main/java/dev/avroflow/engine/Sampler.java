@@ -50,7 +50,7 @@ final class Sampler implements Operator.Ordered {
     /** A source whose every record is refused ends the sample too. */
     @Override
     public boolean isFinished() {
-        return rowCount >= mostRows || bytes >= MOST_BYTES || rejectCount >= Preview.MOST_ROWS;
+        return rowCount >= mostRows || bytes >= MOST_BYTES || rejectCount >= Sample.MOST_ROWS;
     }
 
     void addRejects(Batch refused) {

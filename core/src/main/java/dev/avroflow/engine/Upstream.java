@@ -30,7 +30,7 @@ public record Upstream(Input from, Schema schema, List<StepSpec> steps) {
         try (Resources resources = new Resources()) {
             Source opened = resources.add(Connectors.read(from, context));
             Source source = opened.schema().equals(schema) ? opened : Io.call("read " + opened.name(), opened::settled);
-            return Optional.of(sample(source, Preview.USUAL_RECORDS, context));
+            return Optional.of(sample(source, Sample.USUAL_RECORDS, context));
         }
     }
 

@@ -5,10 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
 /** Words a failure for the user. */
 public final class Failures {
     private Failures() {}
+
+    /** What ends a run that was cancelled or interrupted. */
+    public static CancellationException cancelled() {
+        return new CancellationException("The run was cancelled.");
+    }
 
     /** The message of a failure that input or circumstances can cause; empty for a fault of the program. */
     public static Optional<String> explained(Throwable failure) {

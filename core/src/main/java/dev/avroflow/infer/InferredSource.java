@@ -1,7 +1,6 @@
 package dev.avroflow.infer;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.avroflow.concurrent.Futures;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.FilePiece;
 import dev.avroflow.connector.FileSet;
@@ -17,8 +16,6 @@ import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -124,19 +121,14 @@ public final class InferredSource<S extends Serializable> extends TextSource {
             return seen;
         }
 
-        private void mergeInOrder(S seen, Deque<Future<S>> pending, int left) {
+        private void mergeInOrder(S seen, Deque<Future<S>> pending, int left) throws IOException {
             try {
                 while (pending.size() > left) {
-                    inference.merge(seen, pending.remove().get());
+                    inference.merge(seen, Futures.await(pending.remove()));
                 }
-            } catch (InterruptedException e) {
-                throw new CancellationException("The run was cancelled.");
-            } catch (ExecutionException e) {
+            } catch (RuntimeException e) {
                 pending.clear();
-                if (e.getCause() instanceof Error error) {
-                    throw error;
-                }
-                throw (RuntimeException) requireNonNull(e.getCause());
+                throw e;
             }
         }
 

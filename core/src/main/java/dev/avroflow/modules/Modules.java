@@ -1,6 +1,7 @@
 package dev.avroflow.modules;
 
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
 /**
@@ -83,7 +83,7 @@ public final class Modules {
             throw DataException.cannot("install the module " + module, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
     }
 }

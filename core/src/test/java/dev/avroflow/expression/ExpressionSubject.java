@@ -10,7 +10,7 @@ import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.expression.function.Functions;

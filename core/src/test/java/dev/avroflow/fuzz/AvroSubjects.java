@@ -7,7 +7,7 @@ import dev.avroflow.avro.container.Codec;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.avroflow.engine.Preview;
 import dev.avroflow.engine.RunSettings;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Preview;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.pipeline.file.Arguments;
 import dev.avroflow.pipeline.file.Environment;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.avroflow.config.Options;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.schema.Names;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.RandomData;

@@ -3,7 +3,7 @@ package dev.avroflow.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.avroflow.config.Options;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.fuzz.Mutator;
 import dev.avroflow.fuzz.Rows;
 import dev.avroflow.fuzz.Subject;

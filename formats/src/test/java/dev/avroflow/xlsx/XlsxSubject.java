@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.avroflow.config.Options;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.fuzz.Agreement;
 import dev.avroflow.fuzz.Mutator;
 import dev.avroflow.fuzz.Rows;

@@ -4,7 +4,8 @@ import dev.avroflow.cli.console.Console;
 import dev.avroflow.cli.console.PreviewText;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.FlagsAsKeys;
-import dev.avroflow.engine.Preview;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.engine.preview.Preview;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
@@ -111,7 +112,7 @@ public final class RunCommand extends Command {
 
     private void run(PipelineSpec spec, Console console) throws IOException {
         if (preview != null) {
-            preview(spec, (int) Setting.of(preview, "--preview").number(0, Preview.MOST_ROWS), console);
+            preview(spec, (int) Setting.of(preview, "--preview").number(0, Sample.MOST_ROWS), console);
         } else if (sample != null) {
             throw new UsageException("--sample sizes a preview. Add --preview, or limit a run with the step 'limit'.");
         } else {
@@ -124,8 +125,8 @@ public final class RunCommand extends Command {
             throw new UsageException("A preview writes nothing, not even a report. Leave out --report or --preview.");
         }
         int records = sample == null
-                ? Math.max(Preview.USUAL_RECORDS, shown)
-                : (int) Setting.of(sample, "--sample").number(1, Preview.MOST_ROWS);
+                ? Math.max(Sample.USUAL_RECORDS, shown)
+                : (int) Setting.of(sample, "--sample").number(1, Sample.MOST_ROWS);
         Preview result = Preview.of(spec, running.settings(console), records);
         console.print(console.withoutSecrets(new PreviewText(shown, console.outputWidth()).render(result)));
     }

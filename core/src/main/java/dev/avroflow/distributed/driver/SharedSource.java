@@ -11,7 +11,6 @@ import dev.avroflow.distributed.task.SourcePlan;
 import dev.avroflow.distributed.task.Survey;
 import dev.avroflow.engine.Connectors;
 import dev.avroflow.engine.Io;
-import dev.avroflow.engine.Preview;
 import dev.avroflow.engine.Sample;
 import dev.avroflow.engine.Upstream;
 import dev.avroflow.files.FileConnector;
@@ -102,7 +101,7 @@ final class SharedSource {
     /** As {@link Upstream#sample}, without settling text for a second time. */
     Sample sample(Upstream upstream) {
         return divisible != null && listing != null && !listing.format().storesSchema()
-                ? upstream.sample(source, Preview.USUAL_RECORDS, session.context())
+                ? upstream.sample(source, Sample.USUAL_RECORDS, session.context())
                 : upstream.sample(session.context()).orElseThrow();
     }
 

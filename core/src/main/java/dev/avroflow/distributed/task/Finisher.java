@@ -1,6 +1,7 @@
 package dev.avroflow.distributed.task;
 
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.concurrent.Outbox;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.connector.Target;
 import dev.avroflow.distributed.Pull;
@@ -10,7 +11,6 @@ import dev.avroflow.engine.Destinations;
 import dev.avroflow.engine.Flow;
 import dev.avroflow.engine.Io;
 import dev.avroflow.engine.Node;
-import dev.avroflow.engine.Outbox;
 import dev.avroflow.engine.Rejects;
 import dev.avroflow.engine.Tally;
 import dev.avroflow.error.DataException;

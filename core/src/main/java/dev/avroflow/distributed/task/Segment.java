@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.batch.Refusals;
+import dev.avroflow.concurrent.Outbox;
 import dev.avroflow.connector.DistributedTarget;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.Sink;
@@ -14,7 +15,6 @@ import dev.avroflow.engine.Elements;
 import dev.avroflow.engine.Flow;
 import dev.avroflow.engine.Io;
 import dev.avroflow.engine.Node;
-import dev.avroflow.engine.Outbox;
 import dev.avroflow.engine.Rejects;
 import dev.avroflow.engine.Tally;
 import dev.avroflow.schema.Projection;

@@ -1,7 +1,7 @@
 package dev.avroflow.distributed.task;
 
+import dev.avroflow.concurrent.Background;
 import dev.avroflow.distributed.Workers;
-import dev.avroflow.engine.Background;
 import dev.avroflow.engine.Io;
 import dev.avroflow.engine.Resources;
 import dev.avroflow.engine.RunContext;

@@ -1,5 +1,6 @@
 package dev.avroflow.storage.transfer;
 
+import dev.avroflow.concurrent.Futures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Collection;
@@ -16,11 +17,7 @@ public final class Transfers {
     /** The requests that one file or folder has under way at once, where each is small. */
     public static final int AT_ONCE = 16;
 
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "avroflow-transfer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(Futures.daemons("avroflow-transfer"));
 
     /** Work without a result. */
     @FunctionalInterface
@@ -37,20 +34,7 @@ public final class Transfers {
     private Transfers() {}
 
     public static <T> CompletableFuture<T> start(Callable<T> work) {
-        return start(work, THREADS);
-    }
-
-    /** Starts the work on other threads than these. */
-    public static <T> CompletableFuture<T> start(Callable<T> work, ExecutorService threads) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        return work.call();
-                    } catch (Exception e) {
-                        throw new CompletionException(e);
-                    }
-                },
-                threads);
+        return Futures.start(work, THREADS);
     }
 
     /** The result, or the failure, of what was started. */
@@ -60,7 +44,7 @@ public final class Transfers {
         } catch (InterruptedException e) {
             throw interrupted();
         } catch (ExecutionException e) {
-            throw rethrown(e);
+            throw Futures.unwrapped(e);
         }
     }
 
@@ -73,7 +57,7 @@ public final class Transfers {
                     })
                     .join();
         } catch (CompletionException e) {
-            throw rethrown(e);
+            throw Futures.unwrapped(e);
         }
     }
 
@@ -93,15 +77,5 @@ public final class Transfers {
     static InterruptedIOException interrupted() {
         Thread.currentThread().interrupt();
         return new InterruptedIOException("the run was cancelled");
-    }
-
-    private static IOException rethrown(Exception wrapper) {
-        if (wrapper.getCause() instanceof RuntimeException failure) {
-            throw failure;
-        }
-        if (wrapper.getCause() instanceof Error failure) {
-            throw failure;
-        }
-        return wrapper.getCause() instanceof IOException failure ? failure : new IOException(wrapper.getCause());
     }
 }

@@ -1,8 +1,9 @@
 package dev.avroflow.parquet.write;
 
+import dev.avroflow.concurrent.Futures;
 import dev.avroflow.parquet.layout.Shape;
-import dev.avroflow.parquet.page.Background;
 import dev.avroflow.parquet.page.Compression;
+import dev.avroflow.parquet.page.PageThreads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ final class RowGroupWriter {
         List<Shredded> batches = waiting;
         AtomicInteger next = new AtomicInteger();
         for (int i = 0; i < threads; i++) {
-            working.add(Background.start(() -> makePages(batches, next)));
+            working.add(PageThreads.start(() -> makePages(batches, next)));
         }
         waiting = new ArrayList<>();
         workingMemory = waitingMemory;
@@ -100,7 +101,7 @@ final class RowGroupWriter {
 
     private void awaitPages() throws IOException {
         for (Future<?> work : working) {
-            Background.await(work);
+            Futures.await(work);
         }
         working.clear();
         workingMemory = 0;

@@ -2,6 +2,7 @@ package dev.avroflow.jdbc.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.avroflow.error.Failures;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.avro.SchemaNormalization;
@@ -82,7 +82,7 @@ public final class Sql {
             try {
                 Thread.sleep(PAUSE_MILLIS);
             } catch (InterruptedException e) {
-                throw new CancellationException("The run was cancelled.");
+                throw Failures.cancelled();
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.avroflow.jdbc.read;
 
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
+import dev.avroflow.error.Failures;
 import dev.avroflow.jdbc.dialect.RowStream;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.concurrent.CancellationException;
 
 /** The rest of a row stream, moved to a scratch file to free its connection. */
 final class SpooledRows implements RowStream {
@@ -37,7 +37,7 @@ final class SpooledRows implements RowStream {
                     block.writeTo(out);
                     block.setLength(0);
                     if (Thread.currentThread().isInterrupted()) {
-                        throw new CancellationException("The run was cancelled.");
+                        throw Failures.cancelled();
                     }
                 }
                 start = block.length();

@@ -3,8 +3,8 @@ package dev.avroflow.spark.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.avroflow.concurrent.Background;
 import dev.avroflow.distributed.Workers;
-import dev.avroflow.engine.Background;
 import dev.avroflow.engine.Execution;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.CommitUnknownException;

@@ -7,10 +7,9 @@ import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
 import dev.avroflow.connector.Context;
-import dev.avroflow.engine.Preview;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.Sample;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
@@ -240,7 +239,7 @@ public final class Draft {
 
     /** The first records of a source that need not be part of the pipeline. */
     Sample read(Endpoint source) {
-        return withContext(context -> Trial.of(new Input.Located(source), Preview.USUAL_RECORDS, context))
+        return withContext(context -> Trial.of(new Input.Located(source), Sample.USUAL_RECORDS, context))
                 .sample();
     }
 
@@ -276,7 +275,7 @@ public final class Draft {
                 key,
                 Trial.class,
                 () -> withContext(
-                        context -> Trial.of(new Input.Located(Endpoint.of(filled)), Preview.USUAL_RECORDS, context)));
+                        context -> Trial.of(new Input.Located(Endpoint.of(filled)), Sample.USUAL_RECORDS, context)));
         return new Tried(key, trial, trial.sample().rejects());
     }
 

@@ -3,7 +3,7 @@ package dev.avroflow.studio.pipelines;
 import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.connector.Context;
-import dev.avroflow.engine.Trial;
+import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.studio.workspace.Workspace;

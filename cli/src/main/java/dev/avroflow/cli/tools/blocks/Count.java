@@ -5,7 +5,7 @@ import dev.avroflow.avro.container.Codec;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.cli.tools.Call;
 import dev.avroflow.cli.tools.Tool;
-import dev.avroflow.engine.Pump;
+import dev.avroflow.concurrent.Pump;
 import dev.avroflow.storage.InputFile;
 import java.io.IOException;
 import java.util.List;

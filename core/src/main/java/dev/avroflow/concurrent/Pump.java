@@ -1,5 +1,6 @@
-package dev.avroflow.engine;
+package dev.avroflow.concurrent;
 
+import dev.avroflow.error.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ public final class Pump<S> {
             }
             pump.drain(satisfied);
         } catch (InterruptedException e) {
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         } finally {
             pump.stop(started);
         }

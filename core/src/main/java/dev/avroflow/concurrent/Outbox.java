@@ -1,4 +1,4 @@
-package dev.avroflow.engine;
+package dev.avroflow.concurrent;
 
 /** Carries work from a worker to the one thread that does everything in input order. */
 public interface Outbox {

@@ -1,4 +1,4 @@
-package dev.avroflow.engine;
+package dev.avroflow.engine.preview;
 
 import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
@@ -9,6 +9,13 @@ import dev.avroflow.connector.Connector;
 import dev.avroflow.connector.Context;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Splits;
+import dev.avroflow.engine.Connectors;
+import dev.avroflow.engine.Destinations;
+import dev.avroflow.engine.Io;
+import dev.avroflow.engine.Rejects;
+import dev.avroflow.engine.Resources;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.engine.Upstream;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
@@ -53,7 +60,7 @@ public final class Trial {
     public Trial then(StepSpec step, Context context) {
         Held held = new Held(sourceName, sample);
         return new Trial(
-                sourceName, new Upstream(held, held.schema(), List.of(step)).sample(held, Preview.MOST_ROWS, context));
+                sourceName, new Upstream(held, held.schema(), List.of(step)).sample(held, Sample.MOST_ROWS, context));
     }
 
     /** Checks a target for these rows, and gives the statements that would make room for them. */

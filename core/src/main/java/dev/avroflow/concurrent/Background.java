@@ -1,6 +1,6 @@
-package dev.avroflow.engine;
+package dev.avroflow.concurrent;
 
-import dev.avroflow.storage.transfer.Transfers;
+import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,14 +28,11 @@ public final class Background {
         try {
             return result.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+            throw new UncheckedIOException(Futures.unwrapped(e));
         }
     }
 
     public static <T> CompletableFuture<T> start(Callable<T> work) {
-        return Transfers.start(work, THREADS);
+        return Futures.start(work, THREADS);
     }
 }

@@ -1,6 +1,7 @@
-package dev.avroflow.engine;
+package dev.avroflow.engine.preview;
 
 import dev.avroflow.connector.Context;
+import dev.avroflow.engine.Destinations;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;

@@ -1,5 +1,8 @@
-package dev.avroflow.engine;
+package dev.avroflow.engine.preview;
 
+import dev.avroflow.engine.RunContext;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.Sample;
 import dev.avroflow.pipeline.PipelineSpec;
 import java.util.List;
 
@@ -10,12 +13,6 @@ import java.util.List;
  * @param collectsRejects whether a run would go on past a refused record
  */
 public record Preview(List<Stage> stages, List<Output> outputs, boolean collectsRejects) {
-    /** The records that a sample has, unless the user asks for another number. */
-    public static final int USUAL_RECORDS = 1_000;
-
-    /** The most rows that are kept of any step, since a step may multiply them. */
-    public static final int MOST_ROWS = 100_000;
-
     /** The source or a step, under the name that reports give it, and what came out of it. */
     public record Stage(String name, Sample sample) {}
 
