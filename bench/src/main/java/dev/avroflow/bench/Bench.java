@@ -23,6 +23,8 @@ public final class Bench {
                 new Survey(site).run(words.subList(1, words.size()));
             } else if (words.indexOf("scale") == 0) {
                 new Scale(site).run(words.subList(1, words.size()));
+            } else if (words.indexOf("studio") == 0) {
+                new StudioWaits(site).run();
             } else {
                 passed = compare(site, words);
             }
