@@ -1,5 +1,7 @@
 package dev.avroflow.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -43,7 +45,7 @@ final class StudioWaits {
         System.out.println("| File | First page | First preview | Slowest preview after an edit |");
         System.out.println("|---|--:|--:|--:|");
         for (Path file : files) {
-            Process studio = site.start(site.avroflow("studio", file.getParent()), site.printed());
+            Process studio = site.start(site.avroflow("studio", requireNonNull(file.getParent())), site.printed());
             try {
                 URI link = linkOf(studio);
                 Thread.sleep(OPENING.toMillis());

@@ -56,7 +56,11 @@ public final class Main {
             if (debug) {
                 StringWriter trace = new StringWriter();
                 e.printStackTrace(new PrintWriter(trace));
-                trace.toString().lines().map(Secrets::mask).forEach(console::tell);
+                trace.toString()
+                        .replace("\t", "    ")
+                        .lines()
+                        .map(Secrets::mask)
+                        .forEach(console::tell);
             }
             return e instanceof UsageException ? BAD_USAGE : BAD_DATA;
         }
