@@ -19,6 +19,7 @@ public final class Attempts {
     private @Nullable Thread interruptible;
     private boolean cancelled;
     private boolean committing;
+    private boolean last;
 
     /** Does the run on this thread, which {@link #cancel} interrupts. */
     public Statistics cancellably(Supplier<Statistics> run) {
@@ -48,7 +49,7 @@ public final class Attempts {
         try {
             return attempt.apply(source, false);
         } catch (AvroflowException | NeedsSettling failure) {
-            S settled = committing || isCancelled() ? source : settle.apply(source);
+            S settled = committing || last || isCancelled() ? source : settle.apply(source);
             if (failure instanceof AvroflowException
                     && !(failure instanceof WrongGuess && settled != source)
                     && (settled == source || schema.apply(settled).equals(schema.apply(source)))) {
@@ -57,6 +58,11 @@ public final class Attempts {
             context.closeShared();
             return attempt.apply(settled, true);
         }
+    }
+
+    /** Rules out another attempt, which would repeat output that cannot be taken back. */
+    void makeLast() {
+        last = true;
     }
 
     /** Passes the last point at which the run can be cancelled, and fails if it was. */

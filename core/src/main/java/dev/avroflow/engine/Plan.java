@@ -13,6 +13,7 @@ import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.schema.Projection;
+import dev.avroflow.step.Operator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ final class Plan implements AutoCloseable {
     private final List<Begun> targets = new ArrayList<>();
 
     private @Nullable Target<?> rejectsTarget;
+    private long mostRowsWanted = Long.MAX_VALUE;
 
     Plan(long maxRejects, Context context) {
         this.context = context;
@@ -61,6 +63,9 @@ final class Plan implements AutoCloseable {
             rejectsTarget = begin(spec.rejects(), Rejects.SCHEMA, Destinations.rejectsName(source.name()));
             rejects.collectIn(rejectsTarget);
             rejects.hide(spec.hiding());
+        }
+        if (!planned.common().isEmpty() && planned.common().get(0).operator() instanceof Operator.Counting first) {
+            mostRowsWanted = first.left();
         }
         return link(planned.common(), flow.fork(branches));
     }
@@ -90,6 +95,11 @@ final class Plan implements AutoCloseable {
 
     Statistics report(OptionalLong elements, long started) {
         return planner.report(targets.stream().map(Begun::counts).toList(), rejects.count(), elements, started);
+    }
+
+    /** How many of the source's rows the first step takes. */
+    long mostRowsWanted() {
+        return mostRowsWanted;
     }
 
     /** Whether nothing is seen of the output before the commit. */

@@ -45,8 +45,12 @@ public final class Run implements Execution {
     private Statistics attempt(Source source, Context context, boolean settled) {
         try (Plan plan = new Plan(spec.maxRejects(), context)) {
             Node first = plan.build(spec, source);
-            if (!settled && source.isGuess() && !plan.canTakeBack() && !staysWithinSample()) {
-                throw new Attempts.NeedsSettling();
+            if (!settled && source.isGuess() && !plan.canTakeBack()) {
+                // A guess has seen the first records, so it is right for a run that ends among them.
+                if (plan.mostRowsWanted() > Source.SAMPLED_RECORDS) {
+                    throw new Attempts.NeedsSettling();
+                }
+                attempts.makeLast();
             }
             Reading reading = new Reading(source, plan.read());
             boolean whole = spec.rejects() != null || settings.countElements();
@@ -65,14 +69,6 @@ public final class Run implements Execution {
             return plan.report(
                     settings.countElements() ? OptionalLong.of(reading.elementCount) : OptionalLong.empty(), started);
         }
-    }
-
-    /** Whether the run ends before it comes to a record that a guess has not seen. */
-    private boolean staysWithinSample() {
-        return spec.steps().stream()
-                .limit(1)
-                .anyMatch(first -> first.name().equals("limit")
-                        && first.settings().number(0, Long.MAX_VALUE) <= Source.SAMPLED_RECORDS);
     }
 
     /** What has been read of the source. */

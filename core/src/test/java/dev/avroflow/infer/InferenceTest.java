@@ -1,16 +1,25 @@
 package dev.avroflow.infer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.batch.VectorFactory;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
+import dev.avroflow.engine.Sample;
+import dev.avroflow.engine.preview.Preview;
 import dev.avroflow.error.ValueException;
+import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Runs;
 import dev.avroflow.testing.Texts;
 import dev.avroflow.value.Notation;
 import dev.avroflow.value.ScalarParser;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -197,5 +206,34 @@ class InferenceTest {
         Path file = texts().file("late.csv", "n,t\n" + ("7," + "x".repeat(50) + "\n").repeat(50_000) + "word,x\n");
         assertThat(Runs.lines(Runs.from(file).withStep(Runs.step("limit", 60_000))))
                 .hasSize(50_001);
+    }
+
+    @Test
+    void printsNothingTwiceWhenARunFailsWithinTheSample() throws IOException {
+        String rows = IntStream.range(0, 2_500)
+                .mapToObj(i -> i + "," + "x".repeat(1_000) + "\n")
+                .collect(Collectors.joining());
+        PipelineSpec spec = Runs.from(texts().file("late.csv", "n,t\n" + rows + "0.5,x\n"))
+                .withStep(Runs.step("limit", 1_000))
+                .withStep(Runs.step("require", "n < 990"))
+                .withTarget(Runs.at("-", "format", "csv"));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Run run = new Run(spec, RunSettings.defaults().withStreams(InputStream.nullInputStream(), out));
+
+        assertThatThrownBy(run::execute).hasMessageContaining("n < 990");
+        assertThat(out.toString(UTF_8)).containsOnlyOnce("n,t\n");
+    }
+
+    @Test
+    void previewsRecordsThatContradictTheSample() throws IOException {
+        Path file = texts().file("late.csv", "n,t\n" + ("7," + "x".repeat(50) + "\n").repeat(50_000) + "word,x\n");
+
+        Sample sample = Preview.of(Runs.from(file), RunSettings.defaults(), 60_000)
+                .stages()
+                .get(0)
+                .sample();
+
+        assertThat(sample.rowCount()).isEqualTo(50_001);
+        assertThat(sample.schema()).isEqualTo(Runs.schemaOf(file));
     }
 }

@@ -16,6 +16,7 @@ import dev.avroflow.engine.Rejects;
 import dev.avroflow.engine.Resources;
 import dev.avroflow.engine.Sample;
 import dev.avroflow.engine.Upstream;
+import dev.avroflow.error.WrongGuess;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
@@ -41,9 +42,17 @@ public final class Trial {
     public static Trial of(Input from, int records, Context context) {
         try (Resources resources = new Resources()) {
             Source source = resources.add(Connectors.read(from, context));
-            return new Trial(
-                    source.name(), new Upstream(from, source.schema(), List.of()).sample(source, records, context));
+            try {
+                return of(from, source, records, context);
+            } catch (WrongGuess e) {
+                return of(from, Io.call("read " + source.name(), source::settled), records, context);
+            }
         }
+    }
+
+    private static Trial of(Input from, Source source, int records, Context context) {
+        return new Trial(
+                source.name(), new Upstream(from, source.schema(), List.of()).sample(source, records, context));
     }
 
     /** What the source or the last step gave, and what that alone refused. */
