@@ -10,14 +10,11 @@ import java.io.IOException;
 import org.apache.avro.Schema;
 
 /** A source whose records are converted to another schema as they are read. */
-public final class Conformed implements Source {
-    private final Source source;
-    private final Schema schema;
+public final class Conformed extends DerivedSource {
     private final Rules rules;
 
     private Conformed(Source source, Schema schema, Rules rules) {
-        this.source = source;
-        this.schema = schema;
+        super(source, source.name(), schema);
         this.rules = rules;
     }
 
@@ -43,39 +40,13 @@ public final class Conformed implements Source {
     }
 
     @Override
-    public Schema schema() {
-        return schema;
-    }
-
-    @Override
-    public String name() {
-        return source.name();
-    }
-
-    @Override
     public Splits read(Projection needed) throws IOException {
-        BatchConversion conversion = plan(name(), source.schema(), schema, rules, needed);
+        BatchConversion conversion = plan(name(), source.schema(), schema(), rules, needed);
         return source.read(conversion.needs()).map(conversion::apply);
     }
 
     @Override
-    public long size() {
-        return source.size();
-    }
-
-    @Override
-    public boolean isGuess() {
-        return source.isGuess();
-    }
-
-    @Override
-    public Source settled() throws IOException {
-        Source settled = source.settled();
-        return settled == source ? this : to(schema, settled, rules);
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
+    protected Source from(Source settled) {
+        return to(schema(), settled, rules);
     }
 }

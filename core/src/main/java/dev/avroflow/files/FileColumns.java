@@ -7,6 +7,7 @@ import dev.avroflow.batch.Vector;
 import dev.avroflow.bytes.Bytes;
 import dev.avroflow.config.Option;
 import dev.avroflow.config.Options;
+import dev.avroflow.connector.DerivedSource;
 import dev.avroflow.connector.Source;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.schema.Names;
@@ -97,62 +98,31 @@ final class FileColumns {
         return new Extended(source, name, schema, added);
     }
 
-    private final class Extended implements Source {
-        private final Source source;
-        private final String name;
-        private final Schema schema;
+    private final class Extended extends DerivedSource {
         private final List<String> added;
 
         Extended(Source source, String name, Schema schema, List<String> added) {
-            this.source = source;
-            this.name = name;
-            this.schema = schema;
+            super(source, name, schema);
             this.added = added;
-        }
-
-        @Override
-        public Schema schema() {
-            return schema;
-        }
-
-        @Override
-        public String name() {
-            return name;
-        }
-
-        @Override
-        public long size() {
-            return source.size();
         }
 
         @Override
         public Splits read(Projection needed) throws IOException {
             Splits splits = source.read(needed);
             boolean extended =
-                    schema.getFields().size() > source.schema().getFields().size();
+                    schema().getFields().size() > source.schema().getFields().size();
             return extended ? splits.map((batch, refusals) -> extend(batch)) : splits;
         }
 
         @Override
-        public boolean isGuess() {
-            return source.isGuess();
-        }
-
-        @Override
-        public Source settled() throws IOException {
-            Source settled = source.settled();
-            return settled == source ? this : addTo(settled, name);
-        }
-
-        @Override
-        public void close() throws IOException {
-            source.close();
+        protected Source from(Source settled) {
+            return addTo(settled, name());
         }
 
         private Batch extend(Batch batch) {
             String file = batch.origin().source();
             Map<String, String> folders = foldersOfFile.getOrDefault(file, Map.of());
-            Vector[] columns = new Vector[schema.getFields().size()];
+            Vector[] columns = new Vector[schema().getFields().size()];
             int own = batch.columns().fieldCount();
             for (int i = 0; i < columns.length; i++) {
                 if (i < own) {
@@ -165,7 +135,7 @@ final class FileColumns {
                     columns[i] = repeated(file, batch.size());
                 }
             }
-            return batch.with(schema, new RecordVector(batch.size(), columns));
+            return batch.with(schema(), new RecordVector(batch.size(), columns));
         }
 
         private static Vector repeated(@Nullable String text, int count) {

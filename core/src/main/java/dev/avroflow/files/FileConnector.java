@@ -76,7 +76,7 @@ public final class FileConnector implements Connector {
         Format format = checkedFormat(endpoint);
         Mode mode = Mode.of(options);
         if (endpoint.location().equals(Endpoint.STANDARD_STREAM)) {
-            return FileTarget.begin(
+            return new FileTarget<>(
                     "standard output",
                     format.write(schema, options, context),
                     new UnstagedStream(context.standardOutput()),
@@ -95,7 +95,7 @@ public final class FileConnector implements Connector {
             FileEncoding<?> encoding = existing.isPresent()
                     ? format.append(existing.get(), schema, options, context)
                     : format.write(schema, options, context);
-            return FileTarget.begin(Secrets.mask(location), encoding, staged, isGzip(endpoint));
+            return new FileTarget<>(Secrets.mask(location), encoding, staged, isGzip(endpoint));
         } catch (IOException | RuntimeException e) {
             staged.close();
             throw e;

@@ -15,16 +15,11 @@ public final class FileTarget<P> implements Target<P> {
     private final StagedFile staged;
     private final OpenFile<P> file;
 
-    private FileTarget(String name, FileEncoding<P> encoding, StagedFile staged, boolean gzip) throws IOException {
+    public FileTarget(String name, FileEncoding<P> encoding, StagedFile staged, boolean gzip) throws IOException {
         this.name = name;
         this.encoding = encoding;
         this.staged = staged;
         this.file = new OpenFile<>(encoding, staged.stream(), gzip);
-    }
-
-    public static <P> Target<P> begin(String name, FileEncoding<P> encoding, StagedFile staged, boolean gzip)
-            throws IOException {
-        return new FileTarget<>(name, encoding, staged, gzip);
     }
 
     @Override

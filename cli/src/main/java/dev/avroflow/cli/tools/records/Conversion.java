@@ -40,7 +40,7 @@ final class Conversion {
     /** Runs it, with an encoding for the schema of the rows. */
     void to(String location, Function<Schema, FileEncoding<?>> encoding) {
         call.write(location, out -> {
-            Destination.Supplied target = (rows, context) -> FileTarget.begin(
+            Destination.Supplied target = (rows, context) -> new FileTarget<>(
                     location.equals(Endpoint.STANDARD_STREAM) ? "standard output" : location,
                     encoding.apply(rows),
                     new UnstagedStream(out),
