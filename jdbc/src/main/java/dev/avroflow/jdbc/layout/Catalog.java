@@ -80,13 +80,15 @@ public final class Catalog {
 
     /** The stored layout of a table. */
     public Optional<Layout> read(TableName table) throws SQLException {
-        if (!exists()) {
-            return Optional.empty();
-        }
+        return exists() ? readExisting(table) : Optional.empty();
+    }
+
+    private Optional<Layout> readExisting(TableName table) throws SQLException {
         Connection connection = database.connection();
         Savepoint before = connection.setSavepoint();
         try {
-            Optional<Layout> renamed = pending(table).filter(Pending::renamed).map(Pending::layout);
+            Optional<Layout> renamed =
+                    pendingInExisting(table).filter(Pending::renamed).map(Pending::layout);
             Optional<Layout> found =
                     renamed.isPresent() ? renamed : row(table, table.name()).map(Row::layout);
             connection.releaseSavepoint(before);
@@ -109,18 +111,20 @@ public final class Catalog {
     /** The names of the tables that are children in some layout. */
     public Set<String> childTables() throws SQLException {
         Set<String> children = new HashSet<>();
-        for (String table : database.tables(name.namespace())) {
-            read(name.sibling(table))
+        for (String table : exists() ? database.tables(name.namespace()) : List.<String>of()) {
+            readExisting(name.sibling(table))
                     .ifPresent(layout -> layout.tables().stream().skip(1).forEach(child -> children.add(child.name())));
         }
         return children;
     }
 
     public Optional<Pending> pending(TableName table) throws SQLException {
-        if (database.dialect().rollsBackDefinitions() || !exists()) {
-            return Optional.empty();
-        }
-        Optional<Row> found = row(table, pendingKey(table));
+        return exists() ? pendingInExisting(table) : Optional.empty();
+    }
+
+    private Optional<Pending> pendingInExisting(TableName table) throws SQLException {
+        Optional<Row> found =
+                database.dialect().rollsBackDefinitions() ? Optional.empty() : row(table, pendingKey(table));
         if (found.isEmpty()) {
             return Optional.empty();
         }
