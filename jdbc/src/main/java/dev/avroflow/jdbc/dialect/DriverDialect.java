@@ -150,15 +150,15 @@ public final class DriverDialect extends StandardDialect {
                                 "NUMERIC(" + type.precision() + "," + type.scale() + ")",
                                 type.precision(),
                                 type.scale());
-            case DATE -> inCalendar(SqlType.of("DATE", Family.DATE));
+            case DATE -> JdbcTypes.inCalendar(SqlType.of("DATE", Family.DATE));
             case TIME -> SqlType.time("TIME" + digits, Family.TIME, type.scale());
             case TIMESTAMP ->
                 offered.isEmpty() || offered.containsKey(Types.TIMESTAMP_WITH_TIMEZONE)
-                        ? inCalendar(
+                        ? JdbcTypes.inCalendar(
                                 SqlType.time("TIMESTAMP" + digits + " WITH TIME ZONE", Family.INSTANT, type.scale()))
                         : text;
             case LOCAL_TIMESTAMP ->
-                inCalendar(SqlType.time(
+                JdbcTypes.inCalendar(SqlType.time(
                         name(Types.TIMESTAMP, "TIMESTAMP") + digits, Family.LOCAL_TIMESTAMP, type.scale()));
             default -> text;
         };

@@ -7,6 +7,7 @@ import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.dialect.CursorRows;
 import dev.avroflow.jdbc.dialect.Dialect;
 import dev.avroflow.jdbc.dialect.InsertLoader;
+import dev.avroflow.jdbc.dialect.JdbcTypes;
 import dev.avroflow.jdbc.dialect.Loader;
 import dev.avroflow.jdbc.dialect.ServerUrl;
 import dev.avroflow.jdbc.dialect.Sql;
@@ -154,11 +155,12 @@ public final class MySqlDialect extends StandardDialect {
                                 "DECIMAL(" + type.precision() + "," + type.scale() + ")",
                                 type.precision(),
                                 type.scale());
-            case DATE -> inCalendar(SqlType.of("DATE", Family.DATE));
+            case DATE -> JdbcTypes.inCalendar(SqlType.of("DATE", Family.DATE));
             case TIME -> SqlType.time("TIME" + digits, Family.TIME, type.scale());
             // A TIMESTAMP column holds only 1970 to 2038, so an instant is a DATETIME in UTC.
-            case TIMESTAMP -> inCalendar(SqlType.time("DATETIME" + digits, Family.INSTANT, type.scale()));
-            case LOCAL_TIMESTAMP -> inCalendar(SqlType.time("DATETIME" + digits, Family.LOCAL_TIMESTAMP, type.scale()));
+            case TIMESTAMP -> JdbcTypes.inCalendar(SqlType.time("DATETIME" + digits, Family.INSTANT, type.scale()));
+            case LOCAL_TIMESTAMP ->
+                JdbcTypes.inCalendar(SqlType.time("DATETIME" + digits, Family.LOCAL_TIMESTAMP, type.scale()));
             default -> TEXT;
         };
     }
