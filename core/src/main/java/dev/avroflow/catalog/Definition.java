@@ -3,12 +3,11 @@ package dev.avroflow.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.avroflow.schema.Names;
 import java.util.Set;
 
 /** A record, enum or fixed type as one file defines it. */
 record Definition(ObjectNode json, String namespace, SchemaFile file) {
-    private static final Set<String> PRIMITIVES =
-            Set.of("null", "boolean", "int", "long", "float", "double", "bytes", "string");
     private static final Set<String> NAMED = Set.of("record", "error", "enum", "fixed");
 
     /** Says what is to stand in the place of each named type. */
@@ -49,7 +48,7 @@ record Definition(ObjectNode json, String namespace, SchemaFile file) {
     /** A copy of any type with its named types replaced. What is malformed is left for Avro's parser to report. */
     static JsonNode rewrite(JsonNode type, String namespace, SchemaFile file, Replacer replacer) {
         if (type.isTextual()) {
-            return PRIMITIVES.contains(type.asText()) ? type : replacer.referred(type.asText(), namespace, file);
+            return Names.PRIMITIVES.contains(type.asText()) ? type : replacer.referred(type.asText(), namespace, file);
         }
         if (type instanceof ArrayNode branches) {
             ArrayNode copy = branches.arrayNode();
@@ -68,7 +67,7 @@ record Definition(ObjectNode json, String namespace, SchemaFile file) {
         if (kind.equals("array") || kind.equals("map")) {
             return rewriteEntry(object, kind.equals("map") ? "values" : "items", namespace, file, replacer);
         }
-        return PRIMITIVES.contains(kind) && type.size() > 1
+        return Names.PRIMITIVES.contains(kind) && type.size() > 1
                 ? type
                 : rewrite(type.path("type"), namespace, file, replacer);
     }

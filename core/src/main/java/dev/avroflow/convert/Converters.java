@@ -131,9 +131,7 @@ public final class Converters {
         if (from.kind() == to.kind() && a.getFullName().equals(b.getFullName())) {
             return 0;
         }
-        if (Schemas.isNamed(a)
-                && a.getType() == b.getType()
-                && (a.getName().equals(b.getName()) || b.getAliases().contains(a.getFullName()))) {
+        if (Schemas.isNamed(a) && a.getType() == b.getType() && Schemas.answersTo(b, a)) {
             return 1;
         }
         if (from.kind() == to.kind()) {

@@ -76,11 +76,7 @@ final class ScalarConverters {
         };
         boolean same = from.getType() == to.getType()
                 && (from.getType() != Schema.Type.FIXED || from.getFixedSize() == to.getFixedSize());
-        return (same || promotes) && (source.kind() == target.kind() || isPlain(source) || isPlain(target));
-    }
-
-    private static boolean isPlain(ValueType type) {
-        return type.kind().name().equals(type.value().getType().name());
+        return (same || promotes) && (source.kind() == target.kind() || source.isPlain() || target.isPlain());
     }
 
     private static boolean isSameFamily(ValueType source, ValueType target) {

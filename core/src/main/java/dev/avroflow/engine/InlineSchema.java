@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.avroflow.config.Setting;
-import java.util.Set;
+import dev.avroflow.schema.Names;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -14,8 +14,6 @@ import java.util.regex.Pattern;
 final class InlineSchema {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
     private static final Pattern LITERAL = Pattern.compile("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
-    private static final Set<String> PRIMITIVES =
-            Set.of("null", "boolean", "int", "long", "float", "double", "bytes", "string");
 
     private InlineSchema() {}
 
@@ -24,7 +22,7 @@ final class InlineSchema {
         boolean spelledOut = reference.isMap()
                 || (reference.isList()
                         && reference.items().stream()
-                                .anyMatch(item -> item.isMap() || PRIMITIVES.contains(item.text())));
+                                .anyMatch(item -> item.isMap() || Names.PRIMITIVES.contains(item.text())));
         return spelledOut ? Setting.of(definition(reference).toString(), reference.place()) : reference;
     }
 

@@ -18,7 +18,7 @@ final class Readability {
         Schema.Type to = reader.getType();
         if (to == writer.getType()) {
             return !Schemas.isNamed(reader)
-                    || (answersTo(reader, writer)
+                    || (Schemas.answersTo(reader, writer)
                             && (to != Schema.Type.FIXED || reader.getFixedSize() == writer.getFixedSize()));
         }
         return switch (writer.getType()) {
@@ -31,21 +31,11 @@ final class Readability {
         };
     }
 
-    /** Whether a named type takes the other's name, leaving namespaces aside as the specification does. */
-    static boolean answersTo(Schema reader, Schema writer) {
-        return reader.getName().equals(writer.getName()) || reader.getAliases().contains(writer.getFullName());
-    }
-
-    /** Whether the type is nothing more than its encoding. */
-    static boolean isPlain(ValueType type) {
-        return type.kind().name().equals(type.value().getType().name());
-    }
-
     // Resolution hands the raw number or bytes to the reader, which applies its own scale or unit.
     static boolean keepsMeaning(ValueType reader, ValueType writer) {
         if (reader.kind() == writer.kind()) {
             return reader.scale() == writer.scale() && reader.precision() >= writer.precision();
         }
-        return !reader.kind().isDecimal() && !writer.kind().isDecimal() && (isPlain(reader) || isPlain(writer));
+        return !reader.kind().isDecimal() && !writer.kind().isDecimal() && (reader.isPlain() || writer.isPlain());
     }
 }

@@ -13,6 +13,10 @@ public final class Names {
     /** The field property that holds a column's name where Avro forbids it. */
     public static final String ORIGINAL = "avroflow.name";
 
+    /** The names of Avro's primitive types, which no named type may take. */
+    public static final Set<String> PRIMITIVES =
+            Set.of("null", "boolean", "int", "long", "float", "double", "bytes", "string");
+
     private static final Pattern LEGAL = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
     private Names() {}

@@ -164,6 +164,11 @@ public final class Schemas {
         return type == Schema.Type.RECORD || type == Schema.Type.ENUM || type == Schema.Type.FIXED;
     }
 
+    /** Whether a named type takes the other's name, leaving namespaces aside as the specification does. */
+    public static boolean answersTo(Schema reader, Schema writer) {
+        return reader.getName().equals(writer.getName()) || reader.getAliases().contains(writer.getFullName());
+    }
+
     /** The schema of a batch's rows: a record as it is, and any other type as the one column {@code value}. */
     public static Schema asRows(Schema topLevel) {
         if (topLevel.getType() == Schema.Type.RECORD) {

@@ -33,6 +33,11 @@ public record ValueType(Schema schema, Schema value, boolean nullable, Kind kind
         return Schemas.branches(schema);
     }
 
+    /** Whether the type is nothing more than its encoding. */
+    public boolean isPlain() {
+        return kind.name().equals(value.getType().name());
+    }
+
     /** An ARRAY's items, or a MAP's values. */
     public Schema element() {
         return kind == Kind.MAP ? value.getValueType() : value.getElementType();

@@ -112,9 +112,7 @@ public final class Cat extends Tool {
                 decoder.skip(in);
                 ends[i] = in.position();
             }
-            if (in.remaining() > 0) {
-                throw new Malformed(in.remaining() + " bytes are left over after its records");
-            }
+            Container.requireEnd(in);
             return ends;
         } catch (Malformed e) {
             throw block.damaged(container.file().name(), String.valueOf(e.getMessage()));

@@ -1,5 +1,7 @@
 package dev.avroflow.cli.tools.blocks;
 
+import dev.avroflow.avro.binary.Cursor;
+import dev.avroflow.avro.binary.Malformed;
 import dev.avroflow.avro.binary.ReadLimits;
 import dev.avroflow.avro.container.Block;
 import dev.avroflow.avro.container.Codec;
@@ -27,6 +29,13 @@ record Container(InputFile file, Header header, Codec codec) {
     void requireEmpty(Block block, Bytes stored) {
         if (inflate(block, stored, new Bytes()).length() > 0) {
             throw block.damaged(file.name(), "it claims no records, but holds data");
+        }
+    }
+
+    /** Throws {@link Malformed} unless a block's records took up all of it. */
+    static void requireEnd(Cursor in) {
+        if (in.remaining() > 0) {
+            throw new Malformed(in.remaining() + " bytes are left over after its records");
         }
     }
 

@@ -195,9 +195,7 @@ final class Salvage {
                 }
             }
         }
-        if (in.remaining() > 0) {
-            throw new Malformed(in.remaining() + " bytes are left over after its records");
-        }
+        Container.requireEnd(in);
     }
 
     /** Where the first marker from the offset on starts, or else the file's length. */

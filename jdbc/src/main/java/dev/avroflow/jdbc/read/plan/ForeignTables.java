@@ -138,10 +138,7 @@ final class ForeignTables {
     private Schema schemaOf(Relative table) {
         String stem = Names.legal(table.name().name());
         String name = stem;
-        // Avro keeps the names of its primitive types for itself.
-        for (int n = 2;
-                name.matches("null|boolean|int|long|float|double|bytes|string") || !recordNames.add(name);
-                n++) {
+        for (int n = 2; Names.PRIMITIVES.contains(name) || !recordNames.add(name); n++) {
             name = stem + "_" + n;
         }
         List<String> names = Stream.concat(
