@@ -9,6 +9,9 @@ public final class SchemaLimits {
     /** The most values in one record, counting those of the records that it must contain. */
     public static final int MOST_FIELDS = 1_000_000;
 
+    /** Each value is padded to its fixed size, however few digits it has. */
+    private static final int LARGEST_FIXED_DECIMAL = 1_024;
+
     private static final int UNFINISHED = -1;
 
     private SchemaLimits() {}
@@ -23,6 +26,12 @@ public final class SchemaLimits {
         // Apache's parser, told not to check names, takes any JSON for a symbol.
         if (type.getType() == Schema.Type.ENUM && type.getEnumSymbols().stream().anyMatch(Objects::isNull)) {
             throw new IllegalArgumentException("enum " + type.getFullName() + " has a symbol that is not text");
+        }
+        if (type.getType() == Schema.Type.FIXED
+                && type.getFixedSize() > LARGEST_FIXED_DECIMAL
+                && ValueType.of(type).kind() == Kind.DECIMAL) {
+            throw new IllegalArgumentException("the decimal " + type.getFullName()
+                    + " has a fixed size of more than 1,024 bytes. Give it a smaller one, or the type bytes");
         }
         if (type.getType() != Schema.Type.RECORD) {
             return 1;

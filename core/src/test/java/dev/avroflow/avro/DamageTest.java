@@ -178,6 +178,16 @@ class DamageTest {
     }
 
     @Test
+    void refusesADecimalThatWouldBePaddedToAGigabyte() throws IOException {
+        Path csv = Files.writeString(folder.resolve("in.csv"), "n\n1\n");
+        Schema schema = Apache.row(
+                "n: {'type': 'fixed', 'name': 'F', 'size': 1073741824, 'logicalType': 'decimal', 'precision': 9}");
+
+        assertThatThrownBy(() -> Runs.lines(Runs.at(csv, "schema", schema.toString())))
+                .hasMessageContaining("the decimal F has a fixed size of more than 1,024 bytes");
+    }
+
+    @Test
     void refusesASchemaThatUnfoldsWithoutBound() throws IOException {
         String schema = "{'type': 'record', 'name': 'R0', 'fields': []}";
         for (int i = 1; i < 40; i++) {

@@ -17,7 +17,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -55,6 +57,7 @@ public final class AvroSubjects {
         final Options options;
         final Bytes datums = new Bytes();
         final String json;
+        private final Map<Codec, byte[]> containers = new HashMap<>();
 
         Seed(Schema schema) {
             this.schema = schema;
@@ -69,6 +72,14 @@ public final class AvroSubjects {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+        }
+
+        /** The sound container. */
+        byte[] stored(Codec codec) throws IOException {
+            if (!containers.containsKey(codec)) {
+                containers.put(codec, container(text, codec, RECORDS, datums.toArray()));
+            }
+            return containers.get(codec);
         }
 
         GenericDatumReader<Object> reader() {
@@ -88,7 +99,7 @@ public final class AvroSubjects {
             Seed seed = mutator.pick(SEEDS);
             byte[] block = seed.datums.toArray();
             byte[] input = switch (mutator.below(4)) {
-                case 0 -> mutator.bytes(container(seed.text, mutator.pick(List.of(Codec.values())), RECORDS, block));
+                case 0 -> mutator.bytes(seed.stored(mutator.pick(List.of(Codec.values()))));
                 case 1 -> container(mutator.text(seed.text, SCHEMAS), Codec.NULL, RECORDS, block);
                 default ->
                     container(
@@ -112,7 +123,7 @@ public final class AvroSubjects {
         @Override
         public Trial next(Mutator mutator) throws IOException {
             Seed seed = mutator.pick(SEEDS);
-            byte[] file = container(seed.text, Codec.NULL, RECORDS, seed.datums.toArray());
+            byte[] file = seed.stored(Codec.NULL);
             return new Trial(mutator.file(seed.text, SCHEMAS), input -> {
                 // From a file, since text in place that is not JSON would be taken for a location.
                 Path given = Files.write(folder.resolve("given.avsc"), input);

@@ -51,7 +51,10 @@ public final class Campaign {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
+
+                // Only a long run repays the optimising compiler.
+                "-XX:TieredStopAtLevel=" + (Integer.getInteger("fuzz.scale", 1) < 10 ? 1 : 4),
+                "-XX:-OmitStackTraceInFastThrow",
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path")));

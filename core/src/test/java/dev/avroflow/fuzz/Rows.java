@@ -16,6 +16,7 @@ import dev.avroflow.connector.Split;
 import dev.avroflow.connector.Splits;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
+import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.files.Formats;
 import dev.avroflow.json.write.JsonWriters;
@@ -45,6 +46,7 @@ import org.apache.avro.io.DecoderFactory;
 public record Rows(Schema schema, List<Batch> batches, long count) {
     static final GenericData DATA = new GenericData().setFastReaderEnabled(false);
     private static final int MOST_KEPT = 10_000;
+    private static final int LONGEST_COMPARED = 1 << 17;
 
     /** Holds the schemas that trials share. */
     private static final RunContext SHARED = new RunContext(RunSettings.defaults());
@@ -112,11 +114,12 @@ public record Rows(Schema schema, List<Batch> batches, long count) {
 
     /** Compares the rows with another reader's, unless that refuses the input. Either way they are written as text. */
     public Subject.Outcome confirm(Callable<List<Object>> other) throws IOException {
-        Optional<List<Object>> expected = count <= MOST_KEPT ? attempt(other) : Optional.empty();
+        // Millions of items of no bytes would fill the heap as objects.
+        boolean isSmall = count <= MOST_KEPT && jsonLength() <= LONGEST_COMPARED;
+        Optional<List<Object>> expected = isSmall ? attempt(other) : Optional.empty();
         if (expected.isPresent()) {
             assertThat(values()).isEqualTo(expected.get());
         }
-        json();
         return expected.isPresent() ? Subject.Outcome.CONFIRMED : Subject.Outcome.READ;
     }
 
@@ -126,6 +129,17 @@ public record Rows(Schema schema, List<Batch> batches, long count) {
             return Optional.of(other.call());
         } catch (Exception | OutOfMemoryError | StackOverflowError refused) {
             return Optional.empty();
+        }
+    }
+
+    /** Values that text cannot show, such as a time beyond a day, can still be compared. */
+    private long jsonLength() {
+        try {
+            return written(JsonWriters.plain(schema)).stream()
+                    .mapToLong(Bytes::length)
+                    .sum();
+        } catch (DataException unwritable) {
+            return 0;
         }
     }
 

@@ -203,6 +203,12 @@ class XlsxReadTest {
     }
 
     @Test
+    void refusesABooleanThatIsNeitherTrueNorFalse() {
+        assertThatThrownBy(() -> Runs.lines(withSheet(sheetXml("<row><c t='b'><v>7</v></c></row>"))))
+                .hasMessageContaining("'7' is in a cell for a boolean");
+    }
+
+    @Test
     void refusesBombsAndOtherFiles() throws IOException {
         for (String xml : List.of(
                 "<!DOCTYPE w [<!ENTITY a 'aaaa'>]>" + sheetXml("<row><c t='str'><v>&a;</v></c></row>"),
@@ -210,6 +216,7 @@ class XlsxReadTest {
                 sheetXml("<!--" + " ".repeat(3 << 20) + "-->"),
                 sheetXml("<a>".repeat(1000)),
                 sheetXml("<row r='2000000'/>"),
+                sheetXml("<row><c r='b1'><v>1</v></c></row>"),
                 sheetXml("<row><c><v>1</v><v>2</v></c></row>"),
                 sheetXml("<row><c r='ZZZZZZZZ1'><v>1</v></c></row>"),
                 sheetXml("<row><c t='s'><v>9</v></c></row>"))) {

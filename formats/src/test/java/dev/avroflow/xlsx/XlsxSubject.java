@@ -16,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellType;
 import org.apache.poi.ss.usermodel.DateUtil;
 import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.xssf.usermodel.XSSFCell;
 import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 
 /** A workbook changed as stored, or in the XML of one of its parts. Apache POI, being slow, judges one in four. */
@@ -137,13 +139,18 @@ public final class XlsxSubject implements Subject {
         return values;
     }
 
+    private static Object timeOf(Cell cell) {
+        LocalDateTime time = cell.getLocalDateTimeCellValue();
+        return time.getYear() < 1900 ? time.toLocalTime() : time;
+    }
+
     private static Object valueOf(Cell cell) {
         return switch (cell.getCellType() == CellType.FORMULA
                 ? cell.getCachedFormulaResultType()
                 : cell.getCellType()) {
-            case NUMERIC ->
-                DateUtil.isCellDateFormatted(cell) ? cell.getLocalDateTimeCellValue() : cell.getNumericCellValue();
-            case BOOLEAN -> cell.getBooleanCellValue();
+            case NUMERIC -> DateUtil.isCellDateFormatted(cell) ? timeOf(cell) : cell.getNumericCellValue();
+            // Apache POI takes the word true for false.
+            case BOOLEAN -> cell.getBooleanCellValue() || "true".equals(((XSSFCell) cell).getRawValue());
             default -> cell.getStringCellValue();
         };
     }

@@ -145,7 +145,7 @@ final class SheetCursor implements Closeable {
             String text = switch (type) {
                 case "s" -> book.string(xml.toNumber(value));
                 case "str", "inlineStr", "d" -> value;
-                case "b" -> Boolean.toString(value.equals("1") || value.equals("true"));
+                case "b" -> truth(value.strip());
                 case "e" ->
                     throw new ValueException(value, "is an error, not a value", "Mend the formula, or clear the cell.");
                 default -> number(value.strip(), format);
@@ -154,6 +154,14 @@ final class SheetCursor implements Closeable {
         } catch (ValueException fault) {
             return faulty(column, fault);
         }
+    }
+
+    private static String truth(String stored) {
+        return switch (stored) {
+            case "1", "true" -> "true";
+            case "0", "false" -> "false";
+            default -> throw new ValueException(stored, "is in a cell for a boolean, but is none", "Mend the cell.");
+        };
     }
 
     private static SheetRow.Cell faulty(int column, ValueException fault) {

@@ -23,10 +23,15 @@ public final class Grid {
         return (column < LETTERS ? "" : columnName(column / LETTERS - 1)) + (char) ('A' + column % LETTERS);
     }
 
-    /** The column of a reference such as B7, or -1 if it starts with no letter. */
+    /** The column of a reference such as B7, or -1 if it starts with no capital letter. */
     public static int columnOf(String reference) {
         int column = 0;
-        for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && column <= MOST_COLUMNS; i++) {
+        for (int i = 0;
+                i < reference.length()
+                        && reference.charAt(i) >= 'A'
+                        && reference.charAt(i) <= 'Z'
+                        && column <= MOST_COLUMNS;
+                i++) {
             column = column * LETTERS + reference.charAt(i) - 'A' + 1;
         }
         return column - 1;
