@@ -7,6 +7,8 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.spark.run.SparkRun;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -15,6 +17,9 @@ import org.apache.spark.api.java.JavaSparkContext;
 
 /** A run on this process's Spark context. Where there is none, it starts one and stops it afterwards. */
 final class ContextRun implements Execution {
+    private static final List<String> SERVER_VARIABLES = List.of(
+            "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "STORAGE_EMULATOR_HOST");
+
     private final PipelineSpec spec;
     private final RunSettings settings;
     private final SparkOptions spark;
@@ -44,6 +49,16 @@ final class ContextRun implements Execution {
         cancelling.run();
     }
 
+    /** An executor without the endpoint would ask Amazon or Google for a bucket of the same name. No login is passed on. */
+    static void passOnServers(Map<String, String> environment, SparkConf conf) {
+        for (String name : SERVER_VARIABLES) {
+            String value = environment.getOrDefault(name, "");
+            if (!value.isBlank() && !value.contains("@")) {
+                conf.setIfMissing("spark.executorEnv." + name, value);
+            }
+        }
+    }
+
     private Statistics runOn(JavaSparkContext context) {
         Execution run = new SparkRun(context, spec, settings);
         cancelWith(run::cancel);
@@ -53,6 +68,7 @@ final class ContextRun implements Execution {
     private JavaSparkContext start() {
         SparkConf conf = new SparkConf().setMaster(spark.master()).setIfMissing("spark.app.name", "avroflow");
         spark.conf().forEach(conf::set);
+        passOnServers(System.getenv(), conf);
         if (SparkHome.isOnThisMachine(spark.master())) {
             // No other machine takes part, so none is let in.
             conf.setIfMissing("spark.driver.host", "127.0.0.1").setIfMissing("spark.ui.enabled", "false");
