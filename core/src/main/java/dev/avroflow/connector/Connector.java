@@ -4,6 +4,7 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Mode;
 import dev.avroflow.config.Option;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,6 +59,11 @@ public interface Connector {
     /** Begins a target that a cluster's tasks write side by side. Where there is none, one task uses {@link #write}. */
     default Optional<DistributedTarget> writeDistributed(
             Endpoint endpoint, Schema schema, String defaultName, Context context) throws IOException {
+        return Optional.empty();
+    }
+
+    /** The file that this process would write for a target, if that is known to be on its own disks. */
+    default Optional<Path> localFile(Endpoint endpoint, Context context) {
         return Optional.empty();
     }
 

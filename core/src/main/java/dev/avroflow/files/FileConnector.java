@@ -16,11 +16,13 @@ import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.LocalStorage;
 import dev.avroflow.storage.StagedFile;
 import dev.avroflow.storage.Storage;
 import dev.avroflow.storage.UnstagedStream;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -109,6 +111,13 @@ public final class FileConnector implements Connector {
                 ? Optional.of(new DistributedFolder(
                         endpoint, (FolderTarget<?>) write(endpoint, schema, defaultName, context)))
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<Path> localFile(Endpoint endpoint, Context context) {
+        return Optional.of(context.resolve(endpoint.location()))
+                .filter(new LocalStorage()::handles)
+                .map(LocalStorage::pathOf);
     }
 
     static PartFiles.Layout<?> folderLayout(Endpoint endpoint, Schema schema, Context context) throws IOException {

@@ -99,6 +99,12 @@ public final class DatabaseConnector implements Connector {
     }
 
     @Override
+    public Optional<Path> localFile(Endpoint endpoint, Context context) {
+        Address address = addressOf(endpoint, context);
+        return address.isImaginary() ? Optional.empty() : address.dialect().file(address.location());
+    }
+
+    @Override
     public List<String> definitions(Endpoint endpoint, Schema schema, String defaultName, Context context) {
         return TableTarget.definitions(addressOf(endpoint, context), requestOf(endpoint, schema, defaultName));
     }

@@ -9,6 +9,7 @@ import dev.avroflow.connector.Context;
 import dev.avroflow.connector.DistributedTarget;
 import dev.avroflow.distributed.task.Graph;
 import dev.avroflow.distributed.task.Job;
+import dev.avroflow.distributed.task.Marker;
 import dev.avroflow.engine.Commits;
 import dev.avroflow.engine.Connectors;
 import dev.avroflow.engine.Destinations;
@@ -20,10 +21,10 @@ import dev.avroflow.error.Secrets;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.PortableSpec;
-import dev.avroflow.storage.LocalStorage;
 import dev.avroflow.storage.Staging;
 import java.io.Serializable;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ final class Targets {
     private final Map<Integer, DistributedTarget> distributed = new TreeMap<>();
 
     private final Map<Integer, String> names = new TreeMap<>();
-    private final Map<Integer, String> markers = new TreeMap<>();
+    private final List<Marker> markers = new ArrayList<>();
     private final Map<Integer, List<Serializable>> receipts = new HashMap<>();
 
     Targets(Session session, List<Schema> schemas, String sourceName, Resources resources) {
@@ -74,16 +75,8 @@ final class Targets {
         distributed.forEach((key, target) -> names.put(key, target.name()));
         tryLoneTargets();
         wanted.forEach((key, target) -> {
-            String location = session.context().resolve(target.to().location());
-            if (isLone(key) && new LocalStorage().handles(location) && !location.equals(DISCARD)) {
-                markers.put(
-                        key,
-                        Io.call(
-                                        "write " + target.to(),
-                                        () -> Files.createFile(resources
-                                                .add(new Staging(LocalStorage.pathOf(location)))
-                                                .fresh()))
-                                .toString());
+            if (isLone(key) && !target.to().location().equals(DISCARD)) {
+                Marker.fileOf(target.to(), session.context()).ifPresent(file -> mark(target.to(), file, resources));
             }
         });
     }
@@ -125,7 +118,7 @@ final class Targets {
     }
 
     /** As {@link Job#markers}. */
-    Map<Integer, String> markers() {
+    List<Marker> markers() {
         return markers;
     }
 
@@ -143,6 +136,13 @@ final class Targets {
     /** Commits those that are not lone, after those that are. */
     void commit() {
         Commits.inTurn(List.copyOf(distributed.values()), loneNames());
+    }
+
+    private void mark(Endpoint to, Path file, Resources resources) {
+        Path beside = Io.call(
+                "write " + to,
+                () -> Files.createFile(resources.add(new Staging(file)).fresh()));
+        markers.add(new Marker(to, file.toString(), beside.toString()));
     }
 
     private String nameOf(int key) {

@@ -13,14 +13,11 @@ import dev.avroflow.engine.Io;
 import dev.avroflow.engine.Node;
 import dev.avroflow.engine.Rejects;
 import dev.avroflow.engine.Tally;
-import dev.avroflow.error.DataException;
 import dev.avroflow.pipeline.PortableSpec;
 import dev.avroflow.step.keyed.shuffle.EntryStream;
 import dev.avroflow.step.keyed.shuffle.Packs;
 import dev.avroflow.step.keyed.shuffle.Scratch;
 import dev.avroflow.step.keyed.shuffle.Shuffle;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -54,7 +51,7 @@ final class Finisher {
 
     /** The input has the rejects, and then the rows of one target after another. */
     void run(Iterator<byte[]> input) {
-        stage.job().markers().forEach(this::requireShared);
+        stage.job().markers().forEach(marker -> marker.require(task.context));
         String sourceName = stage.job().sources().get(0).name();
         Map<Graph.End, Target<?>> targets = new LinkedHashMap<>();
         for (Graph.End end : graph.ends()) {
@@ -88,18 +85,6 @@ final class Finisher {
         Commits.inTurn(all, List.of());
         task.result.counts.putAll(graph.counts());
         task.result.rejected = log.added();
-    }
-
-    /** Otherwise the target would be committed to a disk that nobody looks at. */
-    private void requireShared(int target, String marker) {
-        if (!Files.exists(Path.of(marker))) {
-            throw new DataException(
-                    "Cannot write "
-                            + (target == Graph.REJECTS
-                                    ? pipeline.rejects()
-                                    : pipeline.outputs().get(target).to())
-                            + ": its folder is not on the machine of the last task. A cluster needs a target that all its machines share.");
-        }
     }
 
     private void write(Graph.End end, Target<?> target, EntryStream rows) {

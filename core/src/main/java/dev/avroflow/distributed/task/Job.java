@@ -11,7 +11,7 @@ import java.util.Map;
  * @param sources the pipeline's own, and then its sides' in the order in which steps open them
  * @param samples what steps were shown of their input, in the order in which they asked
  * @param parts by label, for the targets that tasks write side by side
- * @param markers by target, a file that the driver has put beside each local path which the last task writes
+ * @param markers one for each local file that the last task writes
  */
 public record Job(
         Setup setup,
@@ -19,6 +19,6 @@ public record Job(
         List<SentSample> samples,
         List<String> targetNames,
         Map<Integer, DistributedTarget.Parts> parts,
-        Map<Integer, String> markers,
+        List<Marker> markers,
         boolean countElements)
         implements Serializable {}

@@ -139,7 +139,9 @@ class FaultsOnSparkTest {
         Path out = folder.resolve("out");
         Both elsewhere =
                 before("finish", () -> Arrays.stream(out.toFile().listFiles()).forEach(File::delete));
-        assertFails(elsewhere, "from: sales.avro\nto: out/one.avro", "that all its machines share");
+        for (String target : List.of("out/one.avro", "out/one.db", "jdbc:sqlite:" + out.resolve("one.db"))) {
+            assertFails(elsewhere, "from: sales.avro\nto: " + target, "that all its machines share");
+        }
     }
 
     @Test
