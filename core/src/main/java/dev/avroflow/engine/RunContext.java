@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files, schemas and shared resources of one run. Closing it releases them. */
 public final class RunContext implements Context, AutoCloseable {
-    private final Path folder;
+    private final String folder;
     private final Map<String, Setting> parameters;
     private final boolean collectsRejects;
     private final RunSettings settings;
@@ -51,14 +51,14 @@ public final class RunContext implements Context, AutoCloseable {
 
     /** A context for reading outside any pipeline, relative to the working folder. */
     public RunContext(RunSettings settings) {
-        this(Path.of(""), Map.of(), false, settings);
+        this("", Map.of(), false, settings);
     }
 
     public RunContext(PipelineSpec spec, RunSettings settings) {
         this(spec.folder(), spec.parameters(), spec.rejects() != null, settings);
     }
 
-    private RunContext(Path folder, Map<String, Setting> parameters, boolean collectsRejects, RunSettings settings) {
+    private RunContext(String folder, Map<String, Setting> parameters, boolean collectsRejects, RunSettings settings) {
         this.folder = folder;
         this.parameters = parameters;
         this.collectsRejects = collectsRejects;
@@ -72,7 +72,11 @@ public final class RunContext implements Context, AutoCloseable {
         boolean complete = location.equals(Endpoint.STANDARD_STREAM)
                 || Storages.isUrl(location)
                 || new File(location).isAbsolute();
-        return confinement.checked(complete ? location : FileNames.within(folder.toString(), location));
+        if (complete) {
+            return confinement.checked(location);
+        }
+        return confinement.checked(
+                Storages.isUrl(folder) ? FileNames.resolveInUrl(folder, location) : FileNames.within(folder, location));
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.avroflow.config.Option;
 import dev.avroflow.config.Setting;
 import dev.avroflow.step.StepSpec;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rejects where refused records go; null if the first one fails the run
  * @param maxRejects the run fails if more records than this are refused
- * @param folder what relative locations are relative to
+ * @param folder what relative locations are relative to: a path, or a URL that ends with a slash
  * @param hiding takes the pipeline's secrets out of a text that describes the run
  */
 public record PipelineSpec(
@@ -28,7 +27,7 @@ public record PipelineSpec(
         @Nullable Destination rejects,
         long maxRejects,
         Map<String, Setting> parameters,
-        Path folder,
+        String folder,
         UnaryOperator<String> hiding) {
     public PipelineSpec {
         steps = List.copyOf(steps);
@@ -39,8 +38,7 @@ public record PipelineSpec(
     /** A pipeline that reads the input and has no steps or targets yet. */
     public static PipelineSpec reading(Input from) {
         return new PipelineSpec(
-                from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), Path.of(""), (UnaryOperator<String>
-                                & Serializable)
+                from, List.of(), List.of(), null, Long.MAX_VALUE, Map.of(), "", (UnaryOperator<String> & Serializable)
                         text -> text);
     }
 

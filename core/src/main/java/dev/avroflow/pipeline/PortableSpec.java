@@ -4,6 +4,7 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.step.StepSpec;
+import dev.avroflow.storage.Storages;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,14 +41,14 @@ public record PortableSpec(
                 spec.rejects() == null ? null : endpointOf(spec.rejects()),
                 spec.maxRejects(),
                 spec.parameters(),
-                spec.folder().toString(),
-                spec.folder().toAbsolutePath().toString(),
+                spec.folder(),
+                absolute(spec.folder()),
                 spec.hiding());
     }
 
     /** The pipeline. Its folder is absolute if this process works in another folder than the first did. */
     public PipelineSpec spec() {
-        Path given = Path.of(folder);
+
         return new PipelineSpec(
                 new Input.Located(from),
                 steps,
@@ -57,8 +58,14 @@ public record PortableSpec(
                 rejects == null ? null : new Destination.Located(rejects),
                 maxRejects,
                 parameters,
-                given.toAbsolutePath().toString().equals(absoluteFolder) ? given : Path.of(absoluteFolder),
+                absolute(folder).equals(absoluteFolder) ? folder : absoluteFolder,
                 hiding);
+    }
+
+    private static String absolute(String folder) {
+        return Storages.isUrl(folder)
+                ? folder
+                : Path.of(folder).toAbsolutePath().toString();
     }
 
     private static Endpoint endpointOf(Destination destination) {

@@ -12,8 +12,7 @@ public final class FileNames {
 
     /** The last part of the path, without the query of an HTTP address. */
     public static String baseName(String location) {
-        boolean http = location.startsWith("http://") || location.startsWith("https://");
-        String path = (http ? location.split("[?#]", 2)[0] : location).replace(File.separatorChar, '/');
+        String path = withoutQuery(location).replace(File.separatorChar, '/');
         int end = path.endsWith("/") ? path.length() - 1 : path.length();
         return path.substring(path.lastIndexOf('/', end - 1) + 1, end);
     }
@@ -45,6 +44,35 @@ public final class FileNames {
     /** A path within a folder. */
     public static String within(String folder, String path) {
         return folder.isEmpty() || folder.endsWith("/") ? folder + path : folder + "/" + path;
+    }
+
+    /** The folder of a file at a URL, with its slash. */
+    public static String folderOfUrl(String url) {
+        String file = withoutQuery(url);
+        return rootLength(file) == 0 ? file + "/" : file.substring(0, file.lastIndexOf('/') + 1);
+    }
+
+    /** A relative path from the {@link #folderOfUrl folder of a URL}. A store would take {@code ..} for a name. */
+    public static String resolveInUrl(String folder, String path) {
+        StringBuilder url = new StringBuilder(folder);
+        for (String part : path.split("(?<=/)", -1)) {
+            if (part.equals("../") || part.equals("..")) {
+                url.setLength(Math.max(rootLength(folder), url.lastIndexOf("/", url.length() - 2) + 1));
+            } else if (!part.equals("./") && !part.equals(".")) {
+                url.append(part);
+            }
+        }
+        return url.toString();
+    }
+
+    /** Up to the slash after the bucket or server; 0 if there is none. */
+    private static int rootLength(String url) {
+        return url.indexOf('/', url.indexOf("://") + "://".length()) + 1;
+    }
+
+    private static String withoutQuery(String location) {
+        boolean http = location.startsWith("http://") || location.startsWith("https://");
+        return http ? location.split("[?#]", 2)[0] : location;
     }
 
     private static String withoutGzip(String location) {

@@ -8,7 +8,9 @@ import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.step.StepSpec;
+import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.InputFile;
+import dev.avroflow.storage.LocalStorage;
 import dev.avroflow.storage.Storages;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,17 +35,26 @@ public final class PipelineFile {
         return load(location, Arguments.of(parameters));
     }
 
-    /** Locations in the file are relative to its folder or, if it is not a local file, to the working folder. */
+    /** Locations in the file are relative to its folder or, if it is a pipe, to the working folder. */
     public static PipelineSpec load(String location, Arguments arguments) {
         InputFile file = fileAt(location);
-        Path folder = Storages.isUrl(location) || !file.isRereadable()
-                ? null
-                : Path.of(file.name()).getParent();
-        return of(Yaml.read(file), folder == null ? Path.of("") : folder, arguments);
+        return of(Yaml.read(file), folderOf(file), arguments);
     }
 
     /** The pipeline that a parsed file describes. */
     public static PipelineSpec of(Setting file, Path folder, Arguments arguments) {
+        return of(file, folder.toString(), arguments);
+    }
+
+    private static String folderOf(InputFile file) {
+        if (!new LocalStorage().handles(file.name())) {
+            return FileNames.folderOfUrl(file.handle().orElseThrow().location());
+        }
+        Path folder = file.isRereadable() ? LocalStorage.pathOf(file.name()).getParent() : null;
+        return folder == null ? "" : folder.toString();
+    }
+
+    private static PipelineSpec of(Setting file, String folder, Arguments arguments) {
         if (!file.isMap()) {
             throw file.error(
                     "this is not a pipeline, which is YAML with 'from:' and 'to:'. 'avroflow init SOURCE TARGET' prints one.");

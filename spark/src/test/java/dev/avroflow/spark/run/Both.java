@@ -129,7 +129,7 @@ final class Both {
     }
 
     private Outcome outcome(Execution run, PipelineSpec spec) throws IOException {
-        Path out = spec.folder().resolve("out");
+        Path out = Path.of(spec.folder(), "out");
         Staging.deleteTree(out);
         Statistics report;
         try {

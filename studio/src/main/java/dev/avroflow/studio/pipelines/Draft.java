@@ -139,8 +139,7 @@ public final class Draft {
                 List.of(),
                 rejects,
                 Long.MAX_VALUE,
-                parts.values(),
-                folder,
+                parts.values(), folder.toString(),
                 drafts.workspace()::hide);
         try (RunContext context = new RunContext(setting, drafts.workspace().settings())) {
             return work.apply(context);
