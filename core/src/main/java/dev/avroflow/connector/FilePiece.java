@@ -69,7 +69,7 @@ public final class FilePiece implements InputFile {
 
     @Override
     public InputStream open(long offset) throws IOException {
-        return file.open(offset);
+        return file.open(offset, end);
     }
 
     @Override
@@ -128,7 +128,7 @@ public final class FilePiece implements InputFile {
         int size = separator.length;
         long offset = start - size;
         byte[] window = new byte[WINDOW];
-        try (InputStream in = file.open(offset)) {
+        try (InputStream in = open(offset)) {
             int held = in.readNBytes(window, 0, WINDOW);
             while (held >= size && offset + size < end) {
                 int tried = held - size + 1;

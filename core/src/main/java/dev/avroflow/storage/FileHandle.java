@@ -1,6 +1,5 @@
 package dev.avroflow.storage;
 
-import java.io.IOException;
 import java.io.Serializable;
 
 /**
@@ -16,11 +15,6 @@ public record FileHandle(String name, String location, long length, String versi
         implements Serializable {
     public FileHandle(String name, String location, long length, String version) {
         this(name, location, length, version, false);
-    }
-
-    public InputFile reopen() throws IOException {
-        InputFile stored = Storages.of(location).reopen(this);
-        return gunzipped ? new GunzippedFile(stored) : stored;
     }
 
     @Override

@@ -16,6 +16,11 @@ public interface InputFile {
     /** Reads from the offset on. Unless the file {@link #isRereadable}, this works once. */
     InputStream open(long offset) throws IOException;
 
+    /** As {@link #open(long)}, for a reader that will probably stop soon after an offset. */
+    default InputStream open(long offset, long likelyEnd) throws IOException {
+        return open(offset);
+    }
+
     /** Reads from the start without using the file up. Close the stream before opening another. */
     default InputStream peek() throws IOException {
         return open(0);

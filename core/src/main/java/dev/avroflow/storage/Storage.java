@@ -53,8 +53,19 @@ public interface Storage {
     /** Begins a folder of files that appear together. REPLACE drops the folder's old files, and APPEND keeps them. */
     StagedFolder stageFolder(String location, Mode mode) throws IOException;
 
-    /** The stored file of one of this storage's handles. Use {@link FileHandle#reopen}. */
+    /** The stored file of one of this storage's handles. Use {@link FileSeries}. */
     InputFile reopen(FileHandle handle) throws IOException;
+
+    /** For files that are read one after another, and so may share what is fetched early and kept. */
+    default Reopener reopener() {
+        return this::reopen;
+    }
+
+    /** As {@link Storage#reopen}. */
+    @FunctionalInterface
+    interface Reopener {
+        InputFile reopen(FileHandle handle) throws IOException;
+    }
 
     /** An attempt for one of this storage's tokens. Use {@link FolderToken#attempt}. */
     FolderAttempt attempt(FolderToken token) throws IOException;

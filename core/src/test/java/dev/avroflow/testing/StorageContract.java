@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.config.Mode;
+import dev.avroflow.engine.Run;
+import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
+import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.PortableSpec;
+import dev.avroflow.pipeline.file.PipelineFile;
 import dev.avroflow.storage.FileChangedException;
 import dev.avroflow.storage.FileHandle;
+import dev.avroflow.storage.FileSeries;
 import dev.avroflow.storage.FolderAttempt;
 import dev.avroflow.storage.FolderToken;
 import dev.avroflow.storage.InputFile;
@@ -198,9 +204,9 @@ public abstract class StorageContract {
     void aHandleOpensItsOwnVersionOnly() throws Exception {
         write(root + "a", Mode.CREATE, bytes("first"));
         FileHandle handle = sent(Storages.files(root).get(0).handle().orElseThrow());
-        assertThat(read(handle.reopen(), 1)).isEqualTo(bytes("irst"));
+        assertThat(read(new FileSeries().add(handle), 1)).isEqualTo(bytes("irst"));
         write(root + "a", Mode.REPLACE, bytes("second"));
-        assertThatThrownBy(() -> read(handle.reopen(), 0)).isInstanceOf(FileChangedException.class);
+        assertThatThrownBy(() -> read(new FileSeries().add(handle), 0)).isInstanceOf(FileChangedException.class);
     }
 
     @Test
@@ -272,7 +278,12 @@ public abstract class StorageContract {
             }
             staged.accept(receipts.get("won"));
             fill(staged);
-            commit(staged);
+            staged.prepare();
+            try (FolderAttempt repeated = token.attempt()) {
+                repeated.create("k=1/part-00000.txt").close();
+                repeated.finish();
+            }
+            staged.commit();
         }
         assertThat(texts(root)).containsExactly("won");
         assertThat(plainNames()).containsExactly("out/_SUCCESS", "out/k=1/part-00000.txt");
@@ -295,6 +306,15 @@ public abstract class StorageContract {
 
         plant(root + "hive/year=2024/000000_0.csv", bytes("id\n7\n"));
         assertThat(Runs.lines(root + "hive/")).containsExactly("{'id':7,'year':'2024'}");
+    }
+
+    @Test
+    void aPipelineFilesLocationsAreRelativeToIt() throws IOException {
+        plant(root + "data/in.csv", bytes("id\n1\n"));
+        plant(root + "jobs/daily.yaml", bytes("from: ../data/*.csv\nto: ./out/"));
+        PipelineSpec spec = PipelineFile.load(root + "jobs/daily.yaml", Map.of());
+        new Run(PortableSpec.of(spec).spec(), RunSettings.defaults()).execute();
+        assertThat(Runs.lines(root + "jobs/out/")).containsExactly("{'id':1}");
     }
 
     private Storage storage() {

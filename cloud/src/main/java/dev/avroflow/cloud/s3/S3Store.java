@@ -126,14 +126,16 @@ final class S3Store implements ObjectStore {
 
     @Override
     public List<Held> held(String keyOrFolder) throws IOException {
-        boolean isFolder = keyOrFolder.isEmpty() || keyOrFolder.endsWith("/");
+        if (!keyOrFolder.isEmpty() && !keyOrFolder.endsWith("/")) {
+            // S3 does not say which program began an upload. Only the names of a folder's parts do.
+            return List.of();
+        }
         return bucket.callUnless(
                         s3 -> s3
                                 .listMultipartUploadsPaginator(
                                         list -> list.bucket(bucket.name()).prefix(keyOrFolder))
                                 .uploads()
                                 .stream()
-                                .filter(upload -> isFolder || upload.key().equals(keyOrFolder))
                                 .map(upload -> new Held(upload.key(), upload.uploadId(), ""))
                                 .toList(),
                         status -> status == 400 || status == 403 || status == 501)

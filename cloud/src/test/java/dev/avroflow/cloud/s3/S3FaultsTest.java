@@ -3,14 +3,18 @@ package dev.avroflow.cloud.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.avroflow.cloud.testing.FaultyProxy;
 import dev.avroflow.cloud.testing.FaultyProxy.Fault;
 import dev.avroflow.cloud.testing.S3Server;
 import dev.avroflow.config.Mode;
+import dev.avroflow.connector.FilePiece;
 import dev.avroflow.error.CommitUnknownException;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.FileChangedException;
+import dev.avroflow.storage.FileSeries;
+import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.Storages;
 import dev.avroflow.testing.Apache;
 import dev.avroflow.testing.Project;
@@ -19,15 +23,23 @@ import dev.avroflow.testing.Runs;
 import dev.avroflow.testing.StorageContract;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,7 +107,8 @@ class S3FaultsTest {
         assertThat(proxy.requests()).anyMatch(request -> request.contains("attempt=2;"));
         proxy.spoil(request -> Fault.NONE);
         assertThat(Runs.lines(bucket + "a.avro")).isEqualTo(orders);
-        assertThat(S3StorageTest.storedIn(bucket)).contains("out/_SUCCESS").hasSize(4);
+        // The empty upload whose id was lost on the way cannot be told from another program's.
+        assertThat(S3StorageTest.storedIn(bucket)).contains("out/_SUCCESS").hasSize(fault == Fault.UNANSWERED ? 5 : 4);
     }
 
     @ParameterizedTest
@@ -156,6 +169,69 @@ class S3FaultsTest {
         }
         server.use();
         assertThat(S3StorageTest.storedIn(bucket)).isEmpty();
+    }
+
+    @Test
+    void aSessionTokenIsSentButNotWhereARedirectLeads() throws IOException {
+        List<String> tokens = new CopyOnWriteArrayList<>();
+        HttpServer redirecting = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        redirecting.createContext("/", exchange -> {
+            tokens.add(String.valueOf(exchange.getRequestHeaders().getFirst("X-Amz-Security-Token")));
+            exchange.getResponseHeaders().set("Location", proxy.endpoint() + exchange.getRequestURI());
+            exchange.sendResponseHeaders(302, -1);
+            exchange.close();
+        });
+        redirecting.start();
+        System.setProperty(
+                "aws.endpointUrlS3",
+                "http://127.0.0.1:" + redirecting.getAddress().getPort());
+        System.setProperty("aws.sessionToken", "token");
+        try {
+            assertThatThrownBy(() -> Runs.lines(bucket + "a.avro")).hasMessageContaining("status 302");
+        } finally {
+            System.clearProperty("aws.sessionToken");
+            redirecting.stop(0);
+        }
+        // One is sent without the SDK's client, and one with it.
+        assertThat(tokens).containsExactly("token", "token");
+        assertThat(proxy.requests()).isEmpty();
+    }
+
+    @Test
+    void aPieceOfAnObjectFetchesLittleBeyondItsEnd() throws IOException {
+        byte[] content = StorageContract.random(4 << 20);
+        Files.write(server.pathOf(bucket + "a"), content);
+        int end = 1_200_000;
+        InputFile piece = new FilePiece(Storages.files(bucket + "a").get(0), 0, end, FilePiece.Place.START);
+        try (InputStream in = piece.open(0)) {
+            assertThat(in.readNBytes(end + 1)).isEqualTo(Arrays.copyOf(content, end + 1));
+            assertThat(Pattern.compile("bytes=\\d+-(\\d+)")
+                            .matcher(proxy.requests().toString())
+                            .results()
+                            .mapToLong(range -> Long.parseLong(range.group(1)))
+                            .max())
+                    .hasValue(end + (256 << 10) - 1);
+            assertThat(in.readAllBytes()).isEqualTo(Arrays.copyOfRange(content, end + 1, content.length));
+        }
+    }
+
+    @Test
+    @Timeout(120)
+    void theSmallObjectsOfATaskAreFetchedEarly() throws Exception {
+        for (String name : List.of("a", "b", "c")) {
+            Files.writeString(server.pathOf(bucket + name), name);
+        }
+        FileSeries series = new FileSeries();
+        List<InputFile> files = new ArrayList<>();
+        for (InputFile listed : Storages.files(bucket)) {
+            files.add(series.add(listed.handle().orElseThrow()));
+        }
+        StorageContract.read(files.get(0), 0);
+        StorageContract.read(files.get(1), 0);
+        while (proxy.requests().stream().noneMatch(request -> request.contains("/c HTTP"))) {
+            Thread.sleep(10);
+        }
+        assertThat(StorageContract.read(files.get(2), 0)).containsExactly('c');
     }
 
     @Test

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.avroflow.cloud.testing.S3Server;
+import dev.avroflow.config.Mode;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.Storages;
+import dev.avroflow.testing.Project;
+import dev.avroflow.testing.Runs;
 import dev.avroflow.testing.StorageContract;
 import java.io.IOException;
 import java.net.URI;
@@ -65,6 +68,19 @@ class S3StorageTest extends StorageContract {
         for (String location : List.of(bucket, bucket + "a")) {
             assertThat(read(Storages.files(location).get(0), 0)).isEqualTo(random(600_000));
         }
+    }
+
+    @Test
+    void anotherProgramsUploadsAreLeftAlone() throws IOException {
+        String bucket = server.newBucket();
+        for (String key : List.of("a", "out/part-00000.txt")) {
+            S3Clients.of(S3Settings.current())
+                    .createMultipartUpload(create ->
+                            create.bucket(URI.create(bucket).getAuthority()).key(key));
+        }
+        write(bucket + "a", Mode.CREATE, random(10));
+        Runs.copy(Project.ORDERS, bucket + "out/");
+        assertThat(storedIn(bucket)).contains("a", "out/_SUCCESS", "upload of a", "upload of out/part-00000.txt");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.avroflow.distributed.task;
 import dev.avroflow.connector.FilePiece;
 import dev.avroflow.engine.Io;
 import dev.avroflow.files.Pieces;
+import dev.avroflow.storage.FileSeries;
 import dev.avroflow.storage.InputFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.List;
 /** The files of one task's order, and how far it has read them. */
 final class OpenShare {
     private final Order order;
+    private final FileSeries series = new FileSeries();
     private final List<FilePiece> files = new ArrayList<>();
 
     OpenShare(Order order) {
@@ -23,7 +25,7 @@ final class OpenShare {
     /** It fails for a file that has changed since it was listed. */
     List<FilePiece> files() {
         for (Pieces.Range range : ranges().subList(files.size(), ranges().size())) {
-            InputFile file = Io.call("read " + range.file().name(), range.file()::reopen);
+            InputFile file = Io.call("read " + range.file().name(), () -> series.add(range.file()));
             files.add(new FilePiece(file, range.start(), range.end(), order.before()));
         }
         return files;

@@ -61,7 +61,12 @@ final class HttpFile implements InputFile {
 
     @Override
     public InputStream open(long offset) {
-        return new HeadFirstStream(head, offset, this::from);
+        return open(offset, length());
+    }
+
+    @Override
+    public InputStream open(long offset, long likelyEnd) {
+        return new HeadFirstStream(head, offset, from -> from(from, likelyEnd));
     }
 
     @Override
@@ -79,12 +84,12 @@ final class HttpFile implements InputFile {
         }
     }
 
-    private InputStream from(long offset) {
+    private InputStream from(long offset, long likelyEnd) {
         if (length() >= 0 && offset >= length()) {
             return InputStream.nullInputStream();
         }
         return seekable
-                ? new ReadAheadStream(this::request, offset, length())
+                ? new ReadAheadStream(this::request, offset, likelyEnd, length())
                 : new ResumingStream(version.stamp() == null ? withoutResuming() : this::request, offset, length());
     }
 

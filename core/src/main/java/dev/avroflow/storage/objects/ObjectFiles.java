@@ -101,10 +101,15 @@ final class ObjectFiles {
 
         @Override
         public InputStream open(long offset) throws IOException {
+            return open(offset, entry.length());
+        }
+
+        @Override
+        public InputStream open(long offset, long likelyEnd) throws IOException {
             return new HeadFirstStream(
                     offset < headSize(entry) ? Transfers.await(head(index)) : new byte[0],
                     offset,
-                    from -> new ReadAheadStream(rangesOf(entry), from, entry.length()));
+                    from -> new ReadAheadStream(rangesOf(entry), from, likelyEnd, entry.length()));
         }
 
         @Override

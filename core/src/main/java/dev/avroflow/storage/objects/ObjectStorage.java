@@ -15,6 +15,7 @@ import dev.avroflow.storage.Storage;
 import dev.avroflow.storage.Storages;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,9 +78,21 @@ public abstract class ObjectStorage implements Storage {
 
     @Override
     public final InputFile reopen(FileHandle handle) throws IOException {
-        Place place = placeOf(handle.location());
-        return new ObjectFiles(place.store())
-                .add(handle.location(), new ObjectStore.Entry(place.key(), handle.length(), handle.version()));
+        return reopener().reopen(handle);
+    }
+
+    @Override
+    public final Reopener reopener() {
+        Map<String, ObjectFiles> byRoot = new HashMap<>();
+        return handle -> {
+            String location = handle.location();
+            Place place = placeOf(location);
+            return byRoot.computeIfAbsent(
+                            location.substring(
+                                    0, location.length() - place.key().length()),
+                            root -> new ObjectFiles(place.store()))
+                    .add(location, new ObjectStore.Entry(place.key(), handle.length(), handle.version()));
+        };
     }
 
     @Override

@@ -76,7 +76,10 @@ public interface ObjectStore {
     /** Drops held content, if it is still there. From then on it cannot be published. */
     void discard(Held held) throws IOException;
 
-    /** What any process holds for a key, or for the keys below a folder; none if the store will not say. */
+    /**
+     * What any of avroflow's runs holds for a key, or any program for the keys below a folder; none if the store will not
+     * say.
+     */
     List<Held> held(String keyOrFolder) throws IOException;
 
     /** Deletes those of the objects that exist. */

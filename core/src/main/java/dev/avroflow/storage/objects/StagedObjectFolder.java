@@ -30,6 +30,7 @@ final class StagedObjectFolder implements StagedFolder {
     private final Map<String, Held> parts = new HashMap<>();
     private final boolean isNew;
     private @Nullable FolderCommit commit;
+    private boolean hasTasks;
 
     StagedObjectFolder(Place folder, Mode mode) throws IOException {
         this.folder = folder;
@@ -50,6 +51,7 @@ final class StagedObjectFolder implements StagedFolder {
 
     @Override
     public FolderToken token() {
+        hasTasks = true;
         return new FolderToken(folder.location(), run);
     }
 
@@ -75,7 +77,7 @@ final class StagedObjectFolder implements StagedFolder {
                 : List.of();
         // Lost attempts, and what other runs left or still hold: of two runs at once, the first to commit wins.
         List<Held> leftovers = store.held(folder.key()).stream()
-                .filter(held -> Keys.runOf(held.key()).isPresent() || isMarker(held.key()))
+                .filter(held -> isForThisFolder(held.key()))
                 .filter(held -> !isPart(held))
                 .toList();
         commit = new FolderCommit(folder, run, listing, List.copyOf(parts.values()), old, leftovers);
@@ -83,7 +85,17 @@ final class StagedObjectFolder implements StagedFolder {
 
     @Override
     public void commit() throws IOException {
-        Transfers.uninterrupted(requireNonNull(commit)::run);
+        Transfers.uninterrupted(() -> {
+            requireNonNull(commit).run();
+            if (hasTasks) {
+                try {
+                    // A task whose rows were lost is run again, perhaps after the leftovers were listed.
+                    discardOwn();
+                } catch (IOException leftForTheNextRun) {
+                    // No reader sees them.
+                }
+            }
+        });
     }
 
     @Override
@@ -94,15 +106,19 @@ final class StagedObjectFolder implements StagedFolder {
         Transfers.uninterrupted(() -> {
             own.close();
             Transfers.each(parts.values(), store::discard);
-            Transfers.each(
-                    store.held(folder.key()).stream()
-                            .filter(held -> Keys.nameOf(held.key()).contains(run))
-                            .toList(),
-                    store::discard);
+            discardOwn();
             if (isNew && store instanceof RealFolders folders) {
                 folders.deleteIfEmpty(folder.key());
             }
         });
+    }
+
+    private void discardOwn() throws IOException {
+        Transfers.each(
+                store.held(folder.key()).stream()
+                        .filter(held -> Keys.nameOf(held.key()).contains(run))
+                        .toList(),
+                store::discard);
     }
 
     private void check(Listing listing) {
@@ -114,6 +130,13 @@ final class StagedObjectFolder implements StagedFolder {
                 PartNames.requireReplaceable(folder.location(), folder.pathOf(entry.key()));
             }
         }
+    }
+
+    /** A folder below that is not a partition is another target, whose run may be under way. */
+    private boolean isForThisFolder(String key) {
+        return isMarker(key)
+                || (Keys.runOf(key).isPresent()
+                        && Keys.owners(Keys.folderOf(key)).contains(folder.key()));
     }
 
     private boolean isPart(Held held) {

@@ -18,15 +18,18 @@ public final class ReadAheadStream extends BulkInputStream {
     private static final int MOST_RANGES = 4;
 
     private final Ranges ranges;
-    private final long first;
+    private final long likelyEnd;
     private final long length;
     private final Deque<Future<ByteBuffer>> ahead = new ArrayDeque<>();
     private ByteBuffer current = ByteBuffer.allocate(0);
+    private long first;
     private long position;
     private long requested;
     private volatile boolean closed;
 
-    public ReadAheadStream(Ranges ranges, long offset, long length) {
+    /** Nothing after the likely end is fetched until the reader is there, and then the ranges start small again. */
+    public ReadAheadStream(Ranges ranges, long offset, long likelyEnd, long length) {
+        this.likelyEnd = Math.min(likelyEnd, length);
         this.ranges = ranges;
         this.first = offset;
         this.length = length;
@@ -60,10 +63,14 @@ public final class ReadAheadStream extends BulkInputStream {
     private void advance() throws IOException {
         byte[] spare = current.array();
         current = ByteBuffer.allocate(0);
+        if (position == likelyEnd) {
+            first = position;
+        }
         long read = position - first;
-        while (requested < length && ahead.size() < MOST_RANGES && requested - position <= read) {
+        long end = position < likelyEnd ? likelyEnd : length;
+        while (requested < end && ahead.size() < MOST_RANGES && requested - position <= read) {
             long from = requested;
-            int size = (int) Math.min(length - from, Math.max(SMALLEST_RANGE, Math.min(LARGEST_RANGE, from - first)));
+            int size = (int) Math.min(end - from, Math.max(SMALLEST_RANGE, Math.min(LARGEST_RANGE, from - first)));
             byte[] buffer = spare.length >= size ? spare : new byte[size];
             spare = current.array();
             ahead.add(Transfers.start(() -> fetch(from, buffer, size)));

@@ -13,6 +13,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.UsageException;
+import dev.avroflow.storage.FileSeries;
 import dev.avroflow.storage.InputFile;
 import dev.avroflow.storage.Storages;
 import dev.avroflow.testing.Apache;
@@ -249,7 +250,10 @@ class HttpStorageTest {
         SSLSocketFactory usual = HttpsURLConnection.getDefaultSSLSocketFactory();
         HttpsURLConnection.setDefaultSSLSocketFactory(tls.getSocketFactory());
         try {
-            assertThat(read(Storages.files(url).get(0).handle().orElseThrow().reopen(), 0))
+            assertThat(read(
+                            new FileSeries()
+                                    .add(Storages.files(url).get(0).handle().orElseThrow()),
+                            0))
                     .isEqualTo(LARGE);
         } finally {
             HttpsURLConnection.setDefaultSSLSocketFactory(usual);

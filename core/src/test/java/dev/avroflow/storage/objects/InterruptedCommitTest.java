@@ -185,6 +185,18 @@ class InterruptedCommitTest {
     }
 
     @Test
+    void aRunInAFolderBelowIsLeftAlone() throws IOException {
+        begin(Start.AVROFLOW);
+        try (StagedFolder below = healthy().stageFolder(OUT + "sub/", Mode.CREATE)) {
+            StorageContract.fill(below, "part-00000.txt", "below");
+            below.prepare();
+            write(healthy(), Mode.APPEND, "new");
+            below.commit();
+        }
+        assertSettled(List.of("below", "new1", "new2", "old1", "old2"), "");
+    }
+
+    @Test
     void aStoredManifestHidesOnlyTheVersionsThatItNames() throws IOException {
         begin(Start.NOBODY);
         Stream.of("a", "b", "c").forEach(name -> plant("lake/out/" + name, name));
