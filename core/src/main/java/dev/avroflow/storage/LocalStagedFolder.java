@@ -46,7 +46,7 @@ final class LocalStagedFolder implements StagedFolder {
         this.location = location;
         this.mode = mode;
         if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw new UsageException(location + " is a file, not a folder.");
+            throw Storages.isFile(location);
         }
         if (Files.exists(path) && Path.of("").toRealPath().startsWith(path.toRealPath())) {
             throw new UsageException(

@@ -86,6 +86,11 @@ public final class Storages {
         return new UsageException(location + " is a folder. End it with / to write part files, or name a file.");
     }
 
+    /** The refusal of a file as a target that is a folder. */
+    public static UsageException isFile(String location) {
+        return new UsageException(location + " is a file, not a folder.");
+    }
+
     /** The refusal of a scheme that no storage knows. */
     public static UsageException unsupported(String location) {
         return new UsageException("Cannot open " + location + ": that kind of URL is not supported.");

@@ -223,6 +223,18 @@ public abstract class StorageContract {
     }
 
     @Test
+    void aFileAndAFolderNeverShareAName() throws IOException {
+        plant(root + "sales.avro/part-00000.avro", bytes("part"));
+        plant(root + "whole", bytes("whole"));
+        for (Mode mode : List.of(Mode.CREATE, Mode.REPLACE, Mode.APPEND)) {
+            assertThatThrownBy(() -> write(root + "sales.avro", mode, bytes("new")))
+                    .hasMessageContaining("is a folder");
+            assertThatThrownBy(() -> writeFolder(root + "whole/", mode)).hasMessageContaining("is a file");
+        }
+        assertThat(texts(root)).containsExactly("part", "whole");
+    }
+
+    @Test
     void aFolderThatIsNotCommittedChangesNothing() throws IOException {
         writeFolder(root + "out/", Mode.CREATE, "part-00000.txt", "old");
         List<String> before = stored(root);

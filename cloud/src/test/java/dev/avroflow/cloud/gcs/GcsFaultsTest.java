@@ -93,7 +93,7 @@ class GcsFaultsTest {
 
     @Test
     void aFailedUploadDoesNotShowItsAddress() throws IOException {
-        serve(request -> request.startsWith("POST")
+        serve(request -> request.startsWith("POST") || request.contains("prefix=")
                 ? new Answer(200, "{}", 0)
                 : Answer.error(request.startsWith("PUT") ? 400 : 404, "No"));
         assertThatThrownBy(() -> Runs.copy(Project.ORDERS, "gs://bucket/a.avro"))

@@ -63,7 +63,7 @@ class HadoopStorageTest extends StorageContract {
         plant(folder + "a.avro/file", new byte[1]);
         assertThatThrownBy(() -> Runs.copy(Project.ORDERS, folder + "a.avro"))
                 .hasMessageContaining("a.avro is a folder");
-        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, folder + "a.avro/file/"))
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, folder + "a.avro/file/below/"))
                 .hasMessageContaining("is not a directory")
                 .hasMessageNotContaining("\tat ");
         assertThatThrownBy(() -> Runs.lines("nothing://host/a.avro"))

@@ -57,6 +57,9 @@ record Address(URI uri, @Nullable String login) {
             throw new RequestFailedException("the server redirects from " + uri.getScheme() + " to " + next.getScheme()
                     + ", which is not followed");
         }
+        if (next.getRawAuthority() == null || next.getPort() > 0xffff) {
+            throw new RequestFailedException("the server redirects to an address that is not valid");
+        }
         boolean sameServer = uri.getRawAuthority().equalsIgnoreCase(next.getRawAuthority());
         return new Address(next, sameServer ? login : null);
     }

@@ -3,7 +3,6 @@ package dev.avroflow.storage.objects;
 import dev.avroflow.storage.FileChangedException;
 import dev.avroflow.storage.PartNames;
 import dev.avroflow.storage.objects.ObjectStore.Entry;
-import dev.avroflow.storage.transfer.RequestFailedException;
 import dev.avroflow.storage.transfer.Transfers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -132,15 +131,8 @@ final class Listing {
         visible.add(entry);
     }
 
+    /** Someone who may read one partition only must still be able to. */
     private Optional<Entry> findManifest(String owner) throws IOException {
-        try {
-            return folder.store().find(owner + PartNames.MANIFEST);
-        } catch (RequestFailedException e) {
-            // Someone who may read one partition only must still be able to.
-            if (e.isDenied()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return IfAllowed.orElse(() -> folder.store().find(owner + PartNames.MANIFEST), Optional.empty());
     }
 }

@@ -1,7 +1,6 @@
 package dev.avroflow.storage.objects;
 
 import dev.avroflow.step.keyed.shuffle.Entry;
-import dev.avroflow.storage.transfer.RequestFailedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,18 +61,13 @@ public abstract class RenamingStore implements ObjectStore {
         boolean isFolder = Keys.isFolder(keyOrFolder);
         String prefix = isFolder ? keyOrFolder : Keys.folderOf(keyOrFolder) + "." + Keys.nameOf(keyOrFolder) + ".";
         List<Held> found = new ArrayList<>();
-        try {
-            for (Entry entry : list(prefix, isFolder)) {
-                Matcher name = HELD.matcher(Keys.nameOf(entry.key()));
-                if (name.matches() && (isFolder || name.group(1).equals(Keys.nameOf(keyOrFolder)))) {
-                    found.add(new Held(Keys.folderOf(entry.key()) + name.group(1), name.group(2), ""));
-                }
-            }
-        } catch (RequestFailedException e) {
-            if (!e.isDenied()) {
-                throw e;
+        for (Entry entry : IfAllowed.orElse(() -> list(prefix, isFolder), List.<Entry>of())) {
+            Matcher name = HELD.matcher(Keys.nameOf(entry.key()));
+            if (name.matches() && (isFolder || name.group(1).equals(Keys.nameOf(keyOrFolder)))) {
+                found.add(new Held(Keys.folderOf(entry.key()) + name.group(1), name.group(2), ""));
             }
         }
+
         return found;
     }
 }

@@ -38,6 +38,13 @@ final class StagedObject implements StagedFile {
         if (mode == Mode.CREATE && old.isPresent()) {
             throw conflict();
         }
+        // A store would take both, and the file would hide the folder's data from readers.
+        if (old.isEmpty()
+                && !IfAllowed.orElse(() -> store.list(place.key() + "/", false), List.<Entry>of())
+                        .isEmpty()
+                && store.find(place.key()).isEmpty()) {
+            throw Storages.isFolder(place.location());
+        }
         expected = mode == Mode.REPLACE ? Expected.ANYTHING : Expected.as(old);
         upload = store.upload(place.key());
         try {

@@ -37,6 +37,7 @@ final class StagedObjectFolder implements StagedFolder {
         this.store = folder.store();
         this.mode = mode;
         own = new ObjectAttempt(folder, run);
+        requireNoFile();
         Listing listing = Listing.of(folder, "", true);
         FolderCommit.finishEarlier(folder, listing);
         check(listing);
@@ -111,6 +112,19 @@ final class StagedObjectFolder implements StagedFolder {
                 folders.deleteIfEmpty(folder.key());
             }
         });
+    }
+
+    /** Readers would take the file. An empty one is how some tools mark a folder. */
+    private void requireNoFile() throws IOException {
+        String file = folder.key().replaceFirst("/$", "");
+        if (!Keys.isFolder(file)
+                && IfAllowed.orElse(
+                        () -> store.find(file)
+                                .filter(entry -> entry.length() > 0)
+                                .isPresent(),
+                        false)) {
+            throw Storages.isFile(folder.location());
+        }
     }
 
     private void discardOwn() throws IOException {

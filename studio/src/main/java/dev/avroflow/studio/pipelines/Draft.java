@@ -139,7 +139,8 @@ public final class Draft {
                 List.of(),
                 rejects,
                 Long.MAX_VALUE,
-                parts.values(), folder.toString(),
+                parts.values(),
+                folder.toString(),
                 drafts.workspace()::hide);
         try (RunContext context = new RunContext(setting, drafts.workspace().settings())) {
             return work.apply(context);

@@ -141,7 +141,9 @@ public final class Workspace {
                 List.of(),
                 null,
                 Long.MAX_VALUE,
-                Map.of(), root.toString(), variables.environment());
+                Map.of(),
+                root.toString(),
+                variables.environment());
     }
 
     /** The location with a variable, whose value stays in memory, in place of each password. */
