@@ -17,11 +17,7 @@ public final class FlagsAsKeys {
 
     /** The failure, with the key for each flag that it names. Its own words stay, since they may quote data. */
     public static AvroflowException explain(AvroflowException failure) {
-        String keys = FLAG.matcher(String.valueOf(failure.getMessage()))
-                .results()
-                .flatMap(flag -> option(flag.group(1)).map(option -> keyOf(option) + " for " + flag.group()).stream())
-                .distinct()
-                .collect(Collectors.joining(", "));
+        String keys = keysFor(String.valueOf(failure.getMessage()));
         if (keys.isEmpty()) {
             return failure;
         }
@@ -29,6 +25,15 @@ public final class FlagsAsKeys {
         return failure instanceof UsageException
                 ? new UsageException(message, failure)
                 : new DataException(message, failure);
+    }
+
+    /** Such as {@code 'format:' for --from-format}; empty if the message names no option's flag. */
+    public static String keysFor(String message) {
+        return FLAG.matcher(message)
+                .results()
+                .flatMap(flag -> option(flag.group(1)).map(option -> keyOf(option) + " for " + flag.group()).stream())
+                .distinct()
+                .collect(Collectors.joining(", "));
     }
 
     private static Optional<Option> option(String name) {

@@ -4,6 +4,7 @@ import dev.avroflow.config.Endpoint;
 import dev.avroflow.engine.Connectors;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.error.DataException;
+import dev.avroflow.pipeline.file.PipelineFile;
 import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.FolderEntry;
 import dev.avroflow.studio.server.Json;
@@ -42,8 +43,8 @@ record Listing(List<Entry> entries, int omitted) {
 
     private static List<Entry> tables(String location, Endpoint database, RunContext context) {
         return Connectors.of(database).tables(database, context).stream()
-                .map(table ->
-                        new Entry(table, EntryKind.TABLE, Map.of("location", location, "table", literal(table)), -1))
+                .map(table -> new Entry(
+                        table, EntryKind.TABLE, Map.of("location", location, "table", PipelineFile.literal(table)), -1))
                 .toList();
     }
 
@@ -59,7 +60,7 @@ record Listing(List<Entry> entries, int omitted) {
                     .filter(child -> !child.name().startsWith("."))
                     .sorted(Comparator.comparing((FolderEntry child) -> !child.isFolder())
                             .thenComparing(FolderEntry::name, String.CASE_INSENSITIVE_ORDER))
-                    .map(child -> entry(FileNames.within(location, literal(child.name())), child))
+                    .map(child -> entry(FileNames.within(location, PipelineFile.literal(child.name())), child))
                     .toList();
         } catch (IOException e) {
             throw DataException.cannot("list " + folder, e);
@@ -70,10 +71,5 @@ record Listing(List<Entry> entries, int omitted) {
         return child.isFolder()
                 ? new Entry(child.name(), EntryKind.FOLDER, Map.of("location", location + "/"), -1)
                 : new Entry(child.name(), EntryKind.ofFile(child.name()), Map.of("location", location), child.size());
-    }
-
-    /** The name as a pipeline must spell it, for it not to be taken as a parameter. */
-    private static String literal(String name) {
-        return name.replace("${", "$${");
     }
 }

@@ -1,8 +1,6 @@
 package dev.avroflow.studio.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.avroflow.error.Secrets;
 import dev.avroflow.studio.pipelines.Draft;
 import java.util.List;
@@ -65,15 +63,6 @@ record Layout(String text, String source, List<Join> joins, List<Tab> tabs) {
                 .skip(1)
                 .takeWhile(step -> !DrawnStep.isDrawable(step.kind()))
                 .count();
-    }
-
-    /** A location that was picked in the workspace, as the pipeline must spell it. */
-    static ObjectNode endpoint(Draft draft, JsonNode picked) {
-        ObjectNode endpoint = JsonNodeFactory.instance
-                .objectNode()
-                .put("location", draft.locate(picked.path("location").asText()));
-        picked.forEachEntry(endpoint::putIfAbsent);
-        return endpoint;
     }
 
     private static String locationOf(JsonNode endpoint) {

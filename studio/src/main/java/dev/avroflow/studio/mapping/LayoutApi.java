@@ -48,7 +48,7 @@ public final class LayoutApi implements Api {
     /** Rows are added to a table that exists, whose columns are then the mapping's target. */
     private Changed addTarget(Adding request) {
         Draft draft = drafts.of(request.path(), request.text());
-        ObjectNode target = Layout.endpoint(draft, request.target());
+        ObjectNode target = draft.picked(request.target());
         try (RunContext context = drafts.workspace().context()) {
             if (target.has("table")
                     && DrawnStep.schemaAt(drafts.workspace().endpoint(request.target()), context)
@@ -75,8 +75,8 @@ public final class LayoutApi implements Api {
     private Changed addJoin(Joining request) throws IOException {
         Draft draft = drafts.of(request.path(), request.text());
         int position = Layout.joinPosition(draft);
-        JsonNode step = plan(request)
-                .step(Layout.endpoint(draft, request.side()), Objects.requireNonNullElse(request.type(), "left"));
+        JsonNode step =
+                plan(request).step(draft.picked(request.side()), Objects.requireNonNullElse(request.type(), "left"));
         Draft joined = draft.insert("steps", position, List.of(step));
         // Keys that cannot be compared are better refused while they can still be chosen again.
         joined.outputOf("steps/" + position);

@@ -3,7 +3,6 @@ package dev.avroflow.studio.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.Sample;
 import dev.avroflow.error.AvroflowException;
@@ -26,10 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of the mapping editor. Each names one step in a pipeline's text, which the page holds. */
 public final class MappingApi implements Api {
-    private static final int SHOWN_ROWS = 50;
-
-    /** A wide sample shows fewer rows, so that it stays quick. */
-    private static final int SHOWN_CELLS = 5_000;
+    private static final int MOST_REFUSED = 50;
 
     private record Asking(String path, String text, String node) {}
 
@@ -194,20 +190,11 @@ public final class MappingApi implements Api {
                 .filter(target -> !partial)
                 .flatMap(target -> failureOf(() ->
                         statements.addAll(draft.definitions(draft.diagram().part(target)))));
-        int room = Math.min(
-                SHOWN_ROWS,
-                Math.max(
-                        1, SHOWN_CELLS / Math.max(1, sample.schema().getFields().size())));
-        List<Batch> shown = new ArrayList<>();
-        for (Batch batch : sample.rows()) {
-            shown.add(batch.slice(0, Math.min(room, batch.size())));
-            room = Math.max(0, room - batch.size());
-        }
         return new Output(
-                Records.of(sample.schema(), shown),
+                Records.first(sample),
                 sample.rowCount(),
                 partial,
-                Refused.of(sample.rejects(), SHOWN_ROWS, drafts.workspace()::hide),
+                Refused.of(sample.rejects(), MOST_REFUSED, drafts.workspace()::hide),
                 sample.rejectCount(),
                 statements,
                 problem.orElse(null));

@@ -10,6 +10,7 @@ import dev.avroflow.expression.Mapping;
 import dev.avroflow.expression.syntax.Item;
 import dev.avroflow.expression.syntax.Parser;
 import dev.avroflow.expression.syntax.Syntax;
+import dev.avroflow.pipeline.file.PipelineFile;
 import dev.avroflow.schema.Names;
 import dev.avroflow.schema.Schemas;
 import dev.avroflow.studio.mapping.SelectList.Entry;
@@ -125,7 +126,7 @@ final class SelectDrawing implements Drawing {
             Entry unnamed = new Entry(null, expression, null);
             String name = target.equals(NEW)
                     ? free(List.of(nameOf(unnamed, check(unnamed))), taken(checked))
-                    : target.substring(EXISTING.length());
+                    : PipelineFile.literal(target.substring(EXISTING.length()));
             entries.add(isStar(unnamed) ? unnamed : new Entry(name, expression, null));
             return rowOf(name, entries.size() - 1);
         }
@@ -185,7 +186,9 @@ final class SelectDrawing implements Drawing {
         open.stream()
                 .filter(column -> found.containsKey(column.id()))
                 .forEach(column -> entries.add(new Entry(
-                        column.id(), requireNonNull(found.get(column.id())).expression(), null)));
+                        PipelineFile.literal(column.id()),
+                        requireNonNull(found.get(column.id())).expression(),
+                        null)));
     }
 
     @Override
@@ -234,9 +237,8 @@ final class SelectDrawing implements Drawing {
             int least = value.isDerived() || value.part().role != Part.Role.FIELD ? 2 : 1;
             List<String> candidates = IntStream.rangeClosed(Math.min(least, names.size()), names.size())
                     .mapToObj(length -> String.join("_", names.subList(names.size() - length, names.size())))
-                    .map(name -> Formulas.hasParameter(name) ? Names.legal(name) : name)
                     .toList();
-            entries.add(new Entry(free(candidates, taken), value.expression(), null));
+            entries.add(new Entry(PipelineFile.literal(free(candidates, taken)), value.expression(), null));
         }
     }
 
@@ -345,10 +347,11 @@ final class SelectDrawing implements Drawing {
                 ? entry.expression()
                 : checked.fields().isEmpty()
                         ? Schemas.VALUE
-                        : Names.external(checked.fields().get(0));
+                        : PipelineFile.literal(Names.external(checked.fields().get(0)));
     }
 
+    /** The same for a name as the data has it and as a pipeline spells it. */
     private static String folded(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        return name.replace("$${", "${").toLowerCase(Locale.ROOT);
     }
 }

@@ -3,6 +3,7 @@ package dev.avroflow.studio.pipelines;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Setting;
@@ -162,6 +163,11 @@ public final class Draft {
         return location.startsWith(own) && location.length() > own.length()
                 ? location.substring(own.length())
                 : "../".repeat(root.relativize(folder).getNameCount()) + location;
+    }
+
+    /** An endpoint that was picked in the workspace, as this file must spell it. */
+    public ObjectNode picked(JsonNode endpoint) {
+        return (ObjectNode) EndpointForm.withPicked(Content.JSON.objectNode(), endpoint, this);
     }
 
     /** The draft with a reference to the workspace's memory in place of each password in a location. */

@@ -1,6 +1,5 @@
 package dev.avroflow.studio.pipelines;
 
-import dev.avroflow.engine.FlagsAsKeys;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.studio.workspace.Workspace;
 import java.util.List;
@@ -23,24 +22,25 @@ public record Problem(
         @Nullable String key) {
     /** An error in text that is not YAML. */
     static Problem of(AvroflowException failure, String path, Workspace workspace) {
-        Matcher place = placeIn(failure, path);
-        String message =
-                workspace.hide(String.valueOf(FlagsAsKeys.explain(failure).getMessage()));
-        if (!place.lookingAt()) {
-            return new Problem(message, 0, null, null);
-        }
-        String rest = message.substring(message.startsWith(place.group()) ? place.end() : 0);
-        return new Problem(
-                rest.substring(0, 1).toUpperCase(Locale.ROOT) + rest.substring(1),
-                place.group(1) == null ? 0 : Integer.parseInt(place.group(1)),
-                null,
-                null);
+        String message = workspace.describe(failure);
+        Matcher place = placeIn(String.valueOf(failure.getMessage()), path);
+        int line = place.lookingAt() && place.group(1) != null ? Integer.parseInt(place.group(1)) : 0;
+        return new Problem(withoutPlace(message, path), line, null, null);
+    }
+
+    /** The message as a sentence, if it starts with a place in the file. */
+    public static String withoutPlace(String message, String path) {
+        Matcher place = placeIn(message, path);
+        return place.lookingAt()
+                ? message.substring(place.end(), place.end() + 1).toUpperCase(Locale.ROOT)
+                        + message.substring(place.end() + 1)
+                : message;
     }
 
     /** An error at the part that it names, if it names one. */
     public static Problem of(AvroflowException failure, Draft draft, Workspace workspace) {
         Problem problem = of(failure, draft.path(), workspace);
-        Matcher place = placeIn(failure, draft.path());
+        Matcher place = placeIn(String.valueOf(failure.getMessage()), draft.path());
         if (!place.lookingAt() || place.group(2) == null) {
             return problem;
         }
@@ -55,8 +55,8 @@ public record Problem(
                 .orElse(problem);
     }
 
-    private static Matcher placeIn(AvroflowException failure, String path) {
+    private static Matcher placeIn(String message, String path) {
         return Pattern.compile(Pattern.quote(path) + "(?::(\\d{1,9})(?::(\\d{1,9}))?)?: (?=.)")
-                .matcher(String.valueOf(failure.getMessage()));
+                .matcher(message);
     }
 }

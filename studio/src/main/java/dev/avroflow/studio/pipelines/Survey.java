@@ -6,6 +6,7 @@ import dev.avroflow.connector.Context;
 import dev.avroflow.engine.preview.Trial;
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.pipeline.file.PipelineFile;
 import dev.avroflow.studio.workspace.Workspace;
 import java.util.HashMap;
 import java.util.List;
@@ -35,9 +36,7 @@ final class Survey {
         this.draft = draft;
         this.workspace = workspace;
         draft.diagram().parts().forEach(part -> states.put(part.id(), attempt(part)));
-        if (!draft.diagram().branches().isEmpty() && states.values().stream().allMatch(State.READY::equals)) {
-            checkWhole();
-        }
+        checkWhole();
     }
 
     State state(Part part) {
@@ -86,9 +85,16 @@ final class Survey {
                 .allMatch(earlier -> state(earlier) == State.READY);
     }
 
-    /** Some faults lie between parts, such as two targets at one place. */
+    /** Some faults belong to no one part, such as an unknown key or two targets at one place. */
     private void checkWhole() {
         try {
+            if (draft.document().setting().isMap()) {
+                draft.document().setting().allowOnly(PipelineFile.KEYS.toArray(String[]::new));
+            }
+            if (draft.diagram().branches().isEmpty()
+                    || !states.values().stream().allMatch(State.READY::equals)) {
+                return;
+            }
             PipelineSpec spec = draft.spec();
             List<Trial> arriving = draft.diagram().branches().stream()
                     .map(Diagram::last)

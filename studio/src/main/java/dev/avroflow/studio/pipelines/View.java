@@ -53,7 +53,7 @@ record View(
             long refusedCount,
             List<String> definitions) {}
 
-    /** The view of a text, with the part that has the id or else the last shared one. */
+    /** The view of a text, with the part that has the id or else the shared one that fails, or the last. */
     static View of(Drafts drafts, String path, String text, @Nullable String node) {
         Draft draft;
         try {

@@ -2,7 +2,6 @@ package dev.avroflow.studio.pipelines;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.avroflow.batch.Batch;
 import dev.avroflow.config.Setting;
 import dev.avroflow.engine.Sample;
 import dev.avroflow.error.Secrets;
@@ -22,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Viewer {
     private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\{env\\.([^{}]++)}");
     private static final int LONGEST_SUMMARY = 160;
-    private static final int MOST_ROWS = 100;
-    private static final int MOST_CELLS = 10_000;
+    private static final int MOST_REFUSED = 100;
 
     private final Draft draft;
     private final Diagram diagram;
@@ -38,7 +36,10 @@ final class Viewer {
     }
 
     View view(@Nullable String id) {
-        Part selected = Optional.ofNullable(id).flatMap(diagram::find).orElse(Diagram.last(diagram.trunk()));
+        Part selected = Optional.ofNullable(id)
+                .flatMap(diagram::find)
+                .or(this::firstFailure)
+                .orElse(Diagram.last(diagram.trunk()));
         return new View(
                 survey.general(),
                 node(diagram.part("parameters")),
@@ -51,6 +52,12 @@ final class Viewer {
                         .map(found -> found.group(1))
                         .distinct()
                         .toList());
+    }
+
+    private Optional<Part> firstFailure() {
+        return Stream.concat(Stream.of(diagram.part("parameters")), diagram.trunk().stream())
+                .filter(part -> survey.state(part) == Survey.State.FAILED)
+                .findFirst();
     }
 
     private List<View.Node> nodes(List<Part> parts) {
@@ -91,13 +98,13 @@ final class Viewer {
                 form.description(),
                 form.fields(),
                 shown == null ? null : shown.id(),
-                sample == null ? null : Records.of(sample.schema(), firstRows(sample)),
+                sample == null ? null : Records.first(sample),
                 sample == null ? null : Outline.of(sample.schema()),
                 refusing(part).stream()
                         .flatMap(each ->
-                                Refused.of(draft.outputOf(each.id()).rejects(), MOST_ROWS, workspace::hide).stream()
+                                Refused.of(draft.outputOf(each.id()).rejects(), MOST_REFUSED, workspace::hide).stream()
                                         .map(refused -> refused.at(title(each))))
-                        .limit(MOST_ROWS)
+                        .limit(MOST_REFUSED)
                         .toList(),
                 refusedCount(part),
                 isWritten && survey.state(part) == Survey.State.READY ? draft.definitions(part) : List.of());
@@ -121,22 +128,6 @@ final class Viewer {
                         diagram.trunk().stream(), diagram.branches().stream().flatMap(List::stream))
                 : way.stream().filter(each -> each.role() != Part.Role.PARAMETERS);
         return parts.filter(each -> survey.state(each) == Survey.State.READY).toList();
-    }
-
-    private static List<Batch> firstRows(Sample sample) {
-        int left = Math.max(
-                10,
-                Math.min(
-                        MOST_ROWS,
-                        MOST_CELLS / Math.max(1, sample.schema().getFields().size())));
-        List<Batch> rows = new ArrayList<>();
-        for (Batch batch : sample.rows()) {
-            if (left > 0) {
-                rows.add(batch.slice(0, Math.min(left, batch.size())));
-            }
-            left -= batch.size();
-        }
-        return rows;
     }
 
     private static String title(Part part) {

@@ -6,6 +6,8 @@ import dev.avroflow.error.UsageException;
 import dev.avroflow.studio.workspace.Conflict;
 import dev.avroflow.studio.workspace.Workspace;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +55,37 @@ public final class Routes {
 
     private static <R> R parse(byte[] body, Class<R> type) throws IOException {
         try {
-            return Json.MAPPER.readValue(body, type);
+            R request = Json.MAPPER.readValue(body, type);
+            checkPresent(request, "body");
+            return request;
         } catch (JsonProcessingException e) {
             throw new UsageException("The request is malformed: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    /** A request, and each record in it, must have every part that is not marked as nullable. */
+    private static void checkPresent(@Nullable Object value, String name) {
+        if (value == null) {
+            throw new UsageException("The request is malformed: it lacks its " + name + ".");
+        } else if (value instanceof Map<?, ?> map) {
+            map.forEach((key, entry) -> checkPresent(entry, String.valueOf(key)));
+        } else if (value instanceof Record) {
+            for (RecordComponent part : value.getClass().getRecordComponents()) {
+                Object given = valueOf(part, value);
+                if (given != null || !part.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                    checkPresent(given, part.getName());
+                }
+            }
+        }
+    }
+
+    private static @Nullable Object valueOf(RecordComponent part, Object record) {
+        try {
+            Method accessor = part.getAccessor();
+            accessor.setAccessible(true);
+            return accessor.invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -18,6 +18,9 @@ final class Variables {
     private static final String MASK = "***";
     private static final int NAME_DIGITS = 8;
 
+    /** What holds a parameter is filled in by the pipeline, and would no longer be as a variable's value. */
+    private static final Pattern PARAMETER = Pattern.compile("\\$\\{[\\w.-]+}");
+
     private final Map<String, String> values;
     private final Environment environment;
 
@@ -44,7 +47,10 @@ final class Variables {
         StringBuilder safe = new StringBuilder(around[0]);
         for (int i = 1; i < around.length; i++) {
             String secret = secrets.group(i);
-            safe.append(secret.matches("(\\$\\{[\\w.]+})?") ? secret : keep(secret, i + " " + Secrets.mask(location)))
+            safe.append(
+                            secret.isEmpty() || PARAMETER.matcher(secret).find()
+                                    ? secret
+                                    : keep(secret, i + " " + Secrets.mask(location)))
                     .append(around[i]);
         }
         return safe.toString();

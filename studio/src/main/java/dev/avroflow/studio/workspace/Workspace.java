@@ -7,6 +7,7 @@ import dev.avroflow.catalog.SchemaFile;
 import dev.avroflow.config.Endpoint;
 import dev.avroflow.config.Mode;
 import dev.avroflow.config.Setting;
+import dev.avroflow.engine.FlagsAsKeys;
 import dev.avroflow.engine.RunContext;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.error.DataException;
@@ -83,6 +84,9 @@ public final class Workspace {
      * @param version that of the content which is replaced; null for a new file
      */
     public synchronized Document save(String path, String text, @Nullable String version) {
+        if (path.isEmpty() || path.endsWith("/")) {
+            throw new UsageException("'" + path + "' names a folder. Give the file a name.");
+        }
         Path file = resolve(path);
         byte[] content = text.getBytes(UTF_8);
         try {
@@ -157,9 +161,11 @@ public final class Workspace {
         return root.getParent() == null ? safe : safe.replace(root + File.separator, "");
     }
 
-    /** What to tell the user of a failure. */
+    /** What to tell the user of a failure. The engine advises flags, which the studio does not have. */
     public String describe(Throwable failure) {
-        return hide(Failures.explained(failure).orElseGet(() -> "Unexpected failure: " + failure + "."));
+        String message = Failures.explained(failure).orElseGet(() -> "Unexpected failure: " + failure + ".");
+        String keys = FlagsAsKeys.keysFor(message);
+        return hide(keys.isEmpty() ? message : message + "\nIn the studio, set the option " + keys + ".");
     }
 
     private static Setting settingOf(@Nullable JsonNode json) {

@@ -74,7 +74,7 @@ public final class WrangleApi implements Api {
             changed.outputOf(last);
         } catch (AvroflowException failure) {
             throw new UsageException(
-                    Problem.of(failure, changed, drafts.workspace()).message(), failure);
+                    Problem.withoutPlace(String.valueOf(failure.getMessage()), changed.path()), failure);
         }
         return Map.of("text", changed.text(), "node", last);
     }

@@ -77,7 +77,7 @@ class MappingApiTest {
         Files.writeString(folder.resolve("odd.csv"), "${day},Unit price\n1,2\n");
         text = "from: odd.csv\nsteps:\n  - select:\nto: out.csv\n";
         edit("steps/0", "MATCH", "", "");
-        assertThat(text).contains("day: day\n", "Unit price: Unit_price\n");
+        assertThat(text).contains("$${day}: day\n", "Unit price: Unit_price\n");
         assertThat(call("sample", "node", "steps/0").path("count").asInt()).isOne();
     }
 

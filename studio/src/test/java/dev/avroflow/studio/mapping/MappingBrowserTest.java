@@ -204,13 +204,13 @@ class MappingBrowserTest {
             user.part("steps/0").click();
             user.click("Draw the mapping");
             user.click("Match by name");
-            assertThat(user.page().getByText("1000 lines")).isVisible();
+            assertThat(user.page().getByText("1,000 lines")).isVisible();
             assertThat(user.page().locator(".tree-row, .wire").count()).isLessThan(150);
             user.type("Search in the target", "c987");
             user.press("Enter", "Delete");
             assertThat(user.page().getByText("999 lines")).isVisible();
             user.press("Control+z");
-            assertThat(user.page().getByText("1000 lines")).isVisible();
+            assertThat(user.page().getByText("1,000 lines")).isVisible();
             user.press("Control+s");
             assertThat(user.page().getByText("Saved p.yaml")).isVisible();
 

@@ -53,6 +53,15 @@ class PipelineDocumentTest {
     }
 
     @Test
+    void showsWhatIsWrongWithAFileAsSoonAsItOpens() {
+        assertThat(view("form: people.csv", "").at("/problem/message").asText()).contains("'form'", "'from'");
+        assertThat(view("{from: absent.csv, steps: [distinct]}", "")
+                        .at("/selected/node/problem/message")
+                        .asText())
+                .contains("absent.csv");
+    }
+
+    @Test
     void everyPartHasItsCountsLinesAndRows() {
         JsonNode view = view(WRITTEN, "steps/1");
 

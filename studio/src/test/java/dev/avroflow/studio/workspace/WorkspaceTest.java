@@ -22,6 +22,35 @@ class WorkspaceTest {
     Path folder;
 
     @Test
+    void refusesARequestThatLacksAPart() {
+        try (Studio studio = Studio.in(folder)) {
+            for (String call : List.of("file/save", "source/page", "design/look", "mapping/edit", "run/start")) {
+                assertThat(studio.failure(call, Map.of())).contains("it lacks its");
+            }
+            assertThat(studio.failure("pipeline/edit", Map.of("path", "p.yaml", "text", "", "edit", Map.of())))
+                    .contains("it lacks its op");
+            assertThat(studio.failure("file/save", Map.of("path", "new/", "text", "")))
+                    .contains("names a folder");
+        }
+    }
+
+    @Test
+    void namesTheOptionForAFlagThatTheEngineAdvises() throws IOException {
+        Files.writeString(folder.resolve("notes.txt"), "\0\1");
+        try (Studio studio = Studio.in(folder)) {
+            assertThat(studio.failure("source/open", Map.of("source", "notes.txt")))
+                    .endsWith("In the studio, set the option 'format:' for --from-format.");
+        }
+    }
+
+    @Test
+    void leavesParametersInALocationToThePipeline() {
+        for (String location : List.of("postgresql://ada:${db-password}@h/a", "mysql://${host}:${port}/a?user=a@b")) {
+            assertThat(new Workspace(folder, Map.of()).withoutSecrets(location)).isEqualTo(location);
+        }
+    }
+
+    @Test
     void savesOnlyOverWhatWasRead() throws IOException {
         Workspace workspace = new Workspace(folder, Map.of());
         Path file = folder.resolve("new/a.avsc");

@@ -4,8 +4,10 @@ import { useLayoutEffect, useState } from './view.js';
 
 /** Marks the name of a parameter whose value is JSON. */
 const STRUCTURED = '.json';
+const LEAVING = { title: 'Leave without saving?', message: 'Your changes here will be lost.', action: 'Leave', danger: true };
+
 const unsaved = new Set();
-let permitted = null;
+let replacing = null;
 
 export function link(screen, params = {}) {
   const query = new URLSearchParams(Object.entries(params)
@@ -17,8 +19,8 @@ export function link(screen, params = {}) {
 /** Opens a screen. Replacing the address, as after a save under a new name, does not count as leaving. */
 export function go(screen, params, { replace = false } = {}) {
   if (replace) {
-    permitted = link(screen, params);
-    location.replace(permitted);
+    replacing = link(screen, params);
+    location.replace(replacing);
   } else {
     location.assign(link(screen, params));
   }
@@ -38,23 +40,30 @@ function parse(hash) {
 export function useRoute() {
   const [route, setRoute] = useState(() => parse(location.hash));
   useLayoutEffect(() => {
+    // Each entry of the history holds its position, so that a step which the user declines can be taken back.
+    let shown = history.state ?? 0;
+    let isAsking = false;
+    history.replaceState(shown, '');
     const follow = async () => {
-      const wanted = location.hash;
-      if (unsaved.size === 0 || wanted === permitted) {
-        permitted = null;
-        setRoute(parse(wanted));
-        return;
+      const isReplaced = location.hash === replacing;
+      replacing = null;
+      history.replaceState(history.state ?? shown + (isReplaced ? 0 : 1), '');
+      if (!isReplaced && unsaved.size > 0) {
+        if (history.state === shown || isAsking) return;
+        isAsking = true;
+        const leaves = await confirmDialog(LEAVING);
+        isAsking = false;
+        if (!leaves) {
+          if (history.state !== shown) history.go(shown - history.state);
+          return;
+        }
       }
-      history.replaceState(null, '', route.hash || '#');
-      const question = { title: 'Leave without saving?', message: 'Your changes here will be lost.', action: 'Leave', danger: true };
-      if (await confirmDialog(question)) {
-        permitted = wanted;
-        location.assign(wanted);
-      }
+      shown = history.state;
+      setRoute(parse(location.hash));
     };
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
-  }, [route]);
+  }, []);
   return route;
 }
 

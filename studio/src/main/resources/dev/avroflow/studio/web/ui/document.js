@@ -3,7 +3,15 @@ import { useLayoutEffect, useState } from '../lib/view.js';
 import { promptDialog } from './dialog.js';
 import { toast } from './toast.js';
 
+const EXTENSION = /\.(avsc|json|ya?ml)$/i;
+
 const folderOf = (path) => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** Asks for a file's name. One without an extension gets that of the suggestion, by which the file is listed. */
+export async function askFileName(question) {
+  const name = await promptDialog({ label: 'File name', hint: 'A path within the folder.', action: 'Save', ...question });
+  return name && (EXTENSION.test(name) || name.endsWith('/') ? name : name + (EXTENSION.exec(question.value)?.[0] ?? ''));
+}
 
 /** Saves, and asks for another name for as long as the file is not the one that was read. Null if nothing is saved. */
 async function saveOrRename(path, text, version, folder) {
@@ -19,8 +27,9 @@ async function saveOrRename(path, text, version, folder) {
       toast(error.message, 'bad');
       return null;
     }
-    const other = await promptDialog({ title: 'Save under another name', label: 'File name', value: path, error, action: 'Save' });
-    return other && saveOrRename(other, text, other === path ? version : null, folder);
+    const other = await askFileName({ title: 'Save under another name', value: path, error });
+    // Without a version it can only create a file, which also brings back one that was removed.
+    return other && saveOrRename(other, text, other === path && error.kind !== 'conflict' ? version : null, folder);
   }
 }
 
@@ -37,9 +46,7 @@ export function useDocument(path, { keepsFolder = false } = {}) {
   const document = isSaved ? last.saved : (loading ? undefined : data);
 
   const save = async (text, suggestedName = '') => {
-    const name = document?.path ?? await promptDialog({
-      title: 'Save', label: 'File name', hint: 'A path within the folder.', value: suggestedName, action: 'Save',
-    });
+    const name = document?.path ?? await askFileName({ title: 'Save', value: suggestedName });
     const saved = name && await saveOrRename(name, text, document?.version ?? null, keepsFolder ? folderOf(path ?? '') : null);
     if (saved) setLast({ saved, opened: path });
     return saved;

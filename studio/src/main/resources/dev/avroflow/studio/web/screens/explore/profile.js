@@ -41,7 +41,7 @@ function axisOf({ histogram, min, max }) {
   return firstDay === lastDay && firstTime ? [firstTime, lastTime] : [firstDay, lastDay];
 }
 
-function Card({ field, kind }) {
+function Card({ field, kind, label }) {
   const { histogram } = field;
   const isExact = histogram?.of === 'category';
   const facts = [
@@ -52,8 +52,8 @@ function Card({ field, kind }) {
     ['Greatest', field.max],
   ].filter(([, value]) => value !== undefined);
   const axis = axisOf(field);
-  return h('article.card.profile-card', { 'aria-label': field.path },
-    h('header', h(KindIcon, { kind }), h('h3.grow.truncate', { title: field.path }, field.path), h(TypeBadge, { kind, type: field.type })),
+  return h('article.card.profile-card', { 'aria-label': label },
+    h('header', h(KindIcon, { kind }), h('h3.grow.truncate', { title: field.path }, label), h(TypeBadge, { kind, type: field.type })),
     histogram && field.values > 0 && h('div.plot', h(Chart, { field, kind }), axis && h('div.axis', axis.map((text) => h('span.truncate', text)))),
     h('dl', facts.flatMap(([name, value]) => [h('dt', name), h('dd.truncate', { title: value }, value.trim() ? value : `"${value}"`)])));
 }
@@ -72,10 +72,12 @@ function Scope({ profile: { result, total, progress, start, stop } }) {
 
 const kindsOf = (nodes) => nodes.flatMap((node) => [[node.path, node.kind], ...kindsOf(node.children)]);
 
-export function ProfileTab({ profile, outline }) {
+export function ProfileTab({ profile, outline, columns = [] }) {
   const [filter, setFilter] = useState('');
   const [room, setRoom] = useState(CARDS_AT_ONCE);
   const kinds = useMemo(() => new Map(kindsOf(outline)), [outline]);
+  const labels = new Map(columns.map(({ path, label }) => [path, label]));
+  const labelOf = (path) => labels.get(path) ?? path;
   if (profile.failure) {
     const actions = profile.result && h(Button, { onClick: profile.stop }, 'Back to the first records');
     return h(Failure, { error: profile.failure, title: 'Cannot make the profile', actions });
@@ -83,7 +85,7 @@ export function ProfileTab({ profile, outline }) {
   if (!profile.result) return h(Loading, { label: 'Profiling…' });
   // A record that is never null has nothing to show besides its fields.
   const fields = profile.result.fields.filter(({ path, nulls }) =>
-    (nulls > 0 || kinds.get(path) !== 'record') && path.toLowerCase().includes(filter.toLowerCase()));
+    (nulls > 0 || kinds.get(path) !== 'record') && labelOf(path).toLowerCase().includes(filter.toLowerCase()));
   return h(Fragment,
     h('div.profile-bar.row',
       h('div.search', h(Icon, { name: 'search' }),
@@ -93,6 +95,6 @@ export function ProfileTab({ profile, outline }) {
     fields.length === 0
       ? h(Empty, { title: 'No field matches' })
       : h('div.profile-cards.scroll', { tabIndex: 0 },
-        fields.slice(0, room).map((field) => h(Card, { key: field.path, field, kind: kinds.get(field.path) })),
+        fields.slice(0, room).map((field) => h(Card, { key: field.path, field, kind: kinds.get(field.path), label: labelOf(field.path) })),
         fields.length > room && h(Button, { onClick: () => setRoom(room + CARDS_AT_ONCE) }, `Show more of ${counted(fields.length, 'field')}`)));
 }

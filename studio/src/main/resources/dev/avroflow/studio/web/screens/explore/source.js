@@ -26,7 +26,7 @@ function Visit({ source, visit, tab, onTab, onReload, onSource }) {
   const shown = tabs.find(({ id }) => id === tab) ?? tabs[0];
   const contents = {
     records: () => h(RecordsTab, { pages, profile, total }),
-    profile: () => h(ProfileTab, { profile, outline: about.outline }),
+    profile: () => h(ProfileTab, { profile, outline: about.outline, columns: pages.data?.records?.columns }),
     schema: () => h(SchemaTab, { about }),
     details: () => h(DetailsTab, { source, about, total }),
   };

@@ -1,5 +1,6 @@
 // The mapping editor: one select or nest step of a pipeline, as lines between two trees.
 import { call, useCall } from '../../lib/api.js';
+import { counted } from '../../lib/format.js';
 import { h, useMemo, useRef, useState } from '../../lib/view.js';
 import { report } from '../../ui/editing.js';
 import { Badge, Button, Checkbox, Empty, Failure, Loading, pickLocation, toast } from '../../ui/index.js';
@@ -12,7 +13,7 @@ function Status({ rows, selected, onSelect }) {
   const mistakes = rows.filter((row) => row.problem);
   const open = mistakes.length > 0 ? mistakes : rows.filter((row) => row.missing);
   const lines = rows.filter((row) => row.expression).length;
-  if (open.length === 0) return h(Badge, lines === 1 ? '1 line' : `${lines} lines`);
+  if (open.length === 0) return h(Badge, counted(lines, 'line'));
   const next = open[(open.findIndex((row) => row.path === selected) + 1) % open.length];
   return h('button.badge', { type: 'button', class: mistakes.length > 0 ? 'bad' : 'warn', title: 'Go to the next', onClick: () => onSelect(next.path) },
     `${open.length} to ${mistakes.length > 0 ? 'mend' : 'fill'}`);

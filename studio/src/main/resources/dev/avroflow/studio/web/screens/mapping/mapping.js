@@ -3,7 +3,8 @@ import { useCall } from '../../lib/api.js';
 import { go, link } from '../../lib/router.js';
 import { h } from '../../lib/view.js';
 import { StartPage, useOpening } from '../../ui/editing.js';
-import { Button, Failure, Loading, pickLocation, useDocument } from '../../ui/index.js';
+import { Button, Failure, Loading, pickLocation } from '../../ui/index.js';
+import { usePipelineFile } from '../pipelines/draft.js';
 import { NEW_PATH, Workbench } from './workbench.js';
 
 async function chooseSource() {
@@ -23,12 +24,12 @@ function Start() {
 }
 
 function Opened({ params: { path, source }, onSaved }) {
-  const file = useDocument(path ?? null, { keepsFolder: true });
+  const file = usePipelineFile(path ?? null);
   const fresh = useCall(path ? null : 'pipeline/new', { path: NEW_PATH, source });
   const error = file.error ?? fresh.error;
-  const start = path ? file.document : fresh.data;
+  const start = path ? file.startText : fresh.data?.text;
   if (error) return h(Failure, { title: 'The mapping cannot be opened', error, actions: h(Button, { href: link('mapping') }, 'Choose another') });
-  return start ? h(Workbench, { start: start.text, file, onSaved }) : h(Loading);
+  return start === undefined ? h(Loading) : h(Workbench, { start, file, onSaved });
 }
 
 export function Mapping({ params: given }) {

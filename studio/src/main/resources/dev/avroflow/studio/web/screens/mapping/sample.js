@@ -1,26 +1,22 @@
 // What the step makes of the first records.
 import { useCall } from '../../lib/api.js';
+import { formatCount } from '../../lib/format.js';
 import { h, useState } from '../../lib/view.js';
-import { Badge, Empty, Grid, Loading, Notice, Tabs } from '../../ui/index.js';
-
-function Refused({ refused }) {
-  return h('ul.refused.scroll', { tabIndex: 0 }, refused.map(({ source, position, field, reason }) =>
-    h('li', h('span.muted', `${source}, record ${position}`), field && h('span.mono', field), reason)));
-}
+import { Badge, Empty, Grid, Loading, Notice, RefusedList, Statements, Tabs } from '../../ui/index.js';
 
 export function SamplePane({ path, text, node }) {
   const { data, error, loading } = useCall('mapping/sample', { path, text, node }, { delay: 30 });
   const [chosen, setChosen] = useState('rows');
   const problem = error?.message ?? data?.problem;
   const tabs = [
-    { id: 'rows', label: 'Sample output', count: data?.records ? data.count.toLocaleString('en') : undefined },
-    data?.refusedCount > 0 && { id: 'refused', label: 'Refused', count: data.refusedCount.toLocaleString('en') },
+    { id: 'rows', label: 'Sample output', count: data?.records ? formatCount(data.count) : undefined },
+    data?.refusedCount > 0 && { id: 'refused', label: 'Refused', count: formatCount(data.refusedCount) },
     data?.statements.length > 0 && { id: 'statements', label: 'SQL' },
   ].filter(Boolean);
   const tab = tabs.some(({ id }) => id === chosen) ? chosen : 'rows';
   const body = () => {
-    if (tab === 'statements') return h('pre.code.grow', { tabIndex: 0 }, data.statements.map((statement) => `${statement};\n`));
-    if (tab === 'refused' || (data?.refusedCount > 0 && data.count === 0)) return h(Refused, data);
+    if (tab === 'statements') return h(Statements, data);
+    if (tab === 'refused' || (data?.refusedCount > 0 && data.count === 0)) return h(RefusedList, { refused: data.refused, count: data.refusedCount });
     if (data?.records) return h(Grid, { records: data.records, label: 'Sample output' });
     if (problem) return null;
     return data ? h(Empty, { icon: 'table', title: 'Draw a line to see its values here' }) : h(Loading);

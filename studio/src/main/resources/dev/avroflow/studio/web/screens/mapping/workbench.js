@@ -4,7 +4,7 @@ import { go, link, useUnsavedGuard } from '../../lib/router.js';
 import { Fragment, h, useState } from '../../lib/view.js';
 import { EditingButtons, report } from '../../ui/editing.js';
 import { Button, Empty, Failure, Loading, MenuButton, ScreenHeader, Tabs, pickLocation } from '../../ui/index.js';
-import { useDraft } from '../pipelines/draft.js';
+import { PasswordNotice, useDraft } from '../pipelines/draft.js';
 import { MappingEditor } from './editor.js';
 import { JoinDialog } from './join-dialog.js';
 
@@ -26,7 +26,7 @@ export function Workbench({ start, file, onSaved }) {
   const [chosen, setChosen] = useState(0);
   const [side, setSide] = useState(null);
   const dirty = text !== (file.document?.text ?? start);
-  useUnsavedGuard(dirty || history.busy);
+  useUnsavedGuard(history.busy || (dirty && !(file.holdsPassword && text === start)));
 
   const change = (name, body) => history.change((latest) => call(name, { path, text: latest, ...body }));
   const save = async () => {
@@ -76,6 +76,7 @@ export function Workbench({ start, file, onSaved }) {
       subtitle: `${names([{ name: source }, ...joins])}${tabs.length > 0 ? ` → ${names(tabs)}` : ''}`,
     }, h(EditingButtons, { history, dirty, onSave: save },
       h(Button, { icon: 'pipeline', title: 'Save, and open the pipeline to run it', disabled: !tab && !file.document, onClick: run }, 'Open as pipeline'))),
+    h(PasswordNotice, { file }),
     tab && h('div.toolbar',
       h(Tabs, {
         label: 'Targets',

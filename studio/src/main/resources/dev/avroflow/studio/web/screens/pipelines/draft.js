@@ -1,10 +1,26 @@
 // A pipeline's text while it is edited.
 import { call, useCall } from '../../lib/api.js';
 import { useHistory } from '../../lib/history.js';
+import { h, useRef } from '../../lib/view.js';
 import { report } from '../../ui/editing.js';
+import { Notice, useDocument } from '../../ui/index.js';
 
 /** The edits after which another part is selected. */
 const SELECTING = ['add', 'move', 'remove'];
+
+/** A pipeline file, or a new one while the path is null. startText is its text as it was opened, without its passwords. */
+export function usePipelineFile(path) {
+  const file = useDocument(path, { keepsFolder: true });
+  const read = useRef();
+  if (path) read.current ??= file.document?.text;
+  const text = read.current;
+  const cleaned = useCall(text === undefined ? null : 'pipeline/edit', { path, text, edit: { op: 'text', settings: text } });
+  const startText = file.document && cleaned.data?.text;
+  return { ...file, error: file.error ?? cleaned.error, startText, holdsPassword: startText !== text && file.document?.text === text };
+}
+
+export const PasswordNotice = ({ file }) => file.holdsPassword
+  && h(Notice, { tone: 'warn' }, 'This file holds a password. It is not shown, and saving puts a variable in its place.');
 
 /** The history of a pipeline's text, with the edits that the server knows. */
 export function useDraft(path, startText) {

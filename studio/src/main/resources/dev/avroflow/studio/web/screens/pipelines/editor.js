@@ -3,11 +3,11 @@ import { useShortcuts } from '../../lib/history.js';
 import { go, useUnsavedGuard } from '../../lib/router.js';
 import { Fragment, h, useEffect, useLayoutEffect, useRef, useState } from '../../lib/view.js';
 import { History } from '../../ui/editing.js';
-import { Badge, Button, Empty, Failure, Loading, Notice, Panel, ScreenHeader } from '../../ui/index.js';
+import { Badge, Button, Empty, Failure, Loading, Panel, ScreenHeader } from '../../ui/index.js';
 import { MappingEditor } from '../mapping/editor.js';
 import { columnMenu } from '../wrangle/actions.js';
 import { Diagram } from './diagram.js';
-import { useDraft, useView } from './draft.js';
+import { PasswordNotice, useDraft, useView } from './draft.js';
 import { PartForm } from './form.js';
 import { PartMenu, nameOf } from './parts.js';
 import { Preview } from './preview.js';
@@ -52,8 +52,8 @@ function Main({ view, ...props }) {
 const allNodes = (view) => [...view.trunk, ...view.branches.flat(), view.rejects ?? [], view.parameters ?? []].flat()
   .flatMap(function withSide(node) { return [node, ...node.side.flatMap(withSide)]; });
 
-/** startText is the saved text without its passwords. */
-export function Editor({ file, startText }) {
+export function Editor({ file }) {
+  const { startText } = file;
   const { path, text: savedText } = file.document;
   const draft = useDraft(path, startText);
   const view = useView(draft);
@@ -67,7 +67,7 @@ export function Editor({ file, startText }) {
     const saved = await file.save(await draft.settled());
     if (saved && saved.path !== path) go('pipelines', { path: saved.path }, { replace: true });
   };
-  useUnsavedGuard(draft.busy || (dirty && draft.text !== startText));
+  useUnsavedGuard(draft.busy || (dirty && !(file.holdsPassword && draft.text === startText)));
   useShortcuts(draft, { s: save });
   useEffect(() => setTab((shown) => (shown === 'run' && !run.active ? 'rows' : shown)), [draft.node]);
   useEffect(() => { if (run.active) setTab('run'); }, [run.active]);
@@ -88,8 +88,7 @@ export function Editor({ file, startText }) {
       h(Button, { icon: 'code', kind: 'ghost', 'aria-pressed': showsYaml, onClick: () => setShowsYaml(!showsYaml) }, 'YAML'),
       h(Button, { icon: 'save', title: 'Ctrl+S', onClick: save }, 'Save'),
       h(RunButtons, { run, onStart: () => { setMapped(null); setTab('run'); } })),
-    savedText !== startText && !draft.canUndo && dirty
-      && h(Notice, { tone: 'warn' }, 'This file holds a password. It is not shown, and saving puts a variable in its place.'),
+    h(PasswordNotice, { file }),
     isMapping
       ? h(MappingPane, { draft, node: mapped, onClose: () => setMapped(null) })
       : h('div.pipeline-body',

@@ -1,21 +1,7 @@
 // What a part makes of the sample: rows, schema, refused records and a table's definition.
 import { counted, formatCount } from '../../lib/format.js';
 import { Fragment, h, useState } from '../../lib/view.js';
-import { Button, Empty, Grid, Notice, Tabs, Tree } from '../../ui/index.js';
-
-/** The first of a count of refused records. */
-export function RefusedList({ refused, count }) {
-  if (count === 0) return h(Empty, { icon: 'check', title: 'Nothing was refused' });
-  return h('div.refused.scroll.grow', { tabIndex: 0, role: 'region', 'aria-label': 'Refused records' },
-    h('ul', refused.map((record) => h('li',
-      h('div.row',
-        h('span.badge.bad', record.step),
-        record.field && h('code', record.field),
-        h('span.muted.truncate', `${record.source} at ${record.position}`)),
-      h('p', record.reason),
-      h('code.record', record.record)))),
-    count > refused.length && h('p.muted', `These are the first ${formatCount(refused.length)} of ${formatCount(count)}.`));
-}
+import { Button, Empty, Grid, Notice, RefusedList, Statements, Tabs, Tree } from '../../ui/index.js';
 
 function Rows({ detail, columnMenu }) {
   const { node, records, rowsOf } = detail;
@@ -44,7 +30,7 @@ export function Preview({ view, columnMenu, tab, onTab, more }) {
         refusedCount > 0 && !view.data.rejects && more && h(Notice, { tone: 'warn' }, 'Unless errors are collected, the first of these fails a run.'),
         h(RefusedList, { refused: detail.refused, count: refusedCount })),
     },
-    definitions.length > 0 && { id: 'ddl', label: 'SQL', draw: () => h('pre.code.grow', { tabIndex: 0 }, definitions.join(';\n\n')) },
+    definitions.length > 0 && { id: 'ddl', label: 'SQL', draw: () => h(Statements, { statements: definitions }) },
     more?.draw && more,
   ].filter(Boolean);
   const shown = tabs.find(({ id }) => id === tab) ?? tabs[0];

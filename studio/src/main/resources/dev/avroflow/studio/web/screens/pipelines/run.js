@@ -2,9 +2,9 @@
 import { call, useCall } from '../../lib/api.js';
 import { counted, formatCount } from '../../lib/format.js';
 import { Fragment, h, useEffect, useState } from '../../lib/view.js';
-import { Badge, Button, Failure, Loading, MenuButton, Notice, promptDialog, toast } from '../../ui/index.js';
+import { report } from '../../ui/editing.js';
+import { Badge, Button, Failure, Loading, MenuButton, Notice, RefusedList, promptDialog } from '../../ui/index.js';
 import { Explanation } from './explanation.js';
-import { RefusedList } from './preview.js';
 
 const POLL_MILLIS = 250;
 const MASTER = 'spark-master';
@@ -17,7 +17,7 @@ export function useRun(draft) {
   const [status, setStatus] = useState(null);
   const ask = (name, more) => call(name, { path, ...more }).then(({ run }) => setStatus(run), (failure) => {
     if (name === 'run/start') setStatus({ state: 'failed', problem: failure });
-    else toast(failure.message, 'bad');
+    else report(failure);
   });
 
   useEffect(() => { ask('run/status'); }, []);

@@ -1,7 +1,8 @@
 // The pipeline's text, beside the diagram. It is applied when left, so that no half-typed location is ever opened.
 import { useUnsavedGuard } from '../../lib/router.js';
 import { h, useLayoutEffect, useRef, useState } from '../../lib/view.js';
-import { Button, Notice, Panel, toast } from '../../ui/index.js';
+import { report } from '../../ui/editing.js';
+import { Button, Notice, Panel } from '../../ui/index.js';
 
 /** lines are the first and last of the selected part. */
 export function YamlPane({ draft, lines: [first, last] = [], problem, errorLines }) {
@@ -25,7 +26,7 @@ export function YamlPane({ draft, lines: [first, last] = [], problem, errorLines
     unsent.current = null;
     draft.tryEdit({ op: 'text', settings }).then(() => setTyped(unsent.current), (failure) => {
       unsent.current ??= settings;
-      toast(failure.message, 'bad');
+      report(failure);
     });
   };
   const onKeyDown = (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && apply();

@@ -2,7 +2,8 @@
 import { call } from '../../lib/api.js';
 import { h, useState } from '../../lib/view.js';
 import { Dialog, ask, dialogActions } from '../../ui/dialog.js';
-import { Notice, toast } from '../../ui/index.js';
+import { report } from '../../ui/editing.js';
+import { Notice } from '../../ui/index.js';
 import { Explanation } from '../pipelines/explanation.js';
 import { FormInput } from '../pipelines/inputs.js';
 
@@ -31,7 +32,7 @@ export async function columnMenu(draft, node, { name }) {
     const apply = (values) => draft.change((text) => call('wrangle/apply', { ...about, text, action: id, values }));
     return fields.length > 0
       ? { label: `${label}…`, onSelect: () => ask(ActionDialog, { title: `${id}: ${name}`, fields, apply }) }
-      : { label, onSelect: () => apply({}).catch((failure) => toast(failure.message, 'bad')) };
+      : { label, onSelect: () => apply({}).catch(report) };
   };
   try {
     const actions = await call('wrangle/actions', { ...about, text: draft.text });

@@ -4,7 +4,7 @@ import { useShortcuts } from '../../lib/history.js';
 import { go, link, useUnsavedGuard } from '../../lib/router.js';
 import { h, useState } from '../../lib/view.js';
 import { Button, Empty, Failure, Loading, Panel, ScreenHeader, pickLocation, toast } from '../../ui/index.js';
-import { History } from '../../ui/editing.js';
+import { History, report } from '../../ui/editing.js';
 import { useDraft, useView } from '../pipelines/draft.js';
 import { PartForm } from '../pipelines/form.js';
 import { PartCard, PartMenu, nameOf, useSelectionInView } from '../pipelines/parts.js';
@@ -51,7 +51,7 @@ function Wrangler({ startText }) {
       toast(`Saved ${path}`);
       go('pipelines', { path }, { replace: true });
     } catch (failure) {
-      toast(failure.message, 'bad');
+      report(failure);
     }
   };
 

@@ -18,7 +18,7 @@ const SPARE_WIDTH = 600;
 
 function fittingWidth(column, index, rows) {
   const longest = Math.max(
-    column.name.length + 7,
+    column.label.length + 7,
     Math.min(24, column.type.length),
     ...rows.slice(0, MEASURED_ROWS).map((row) => summaryOf(row[index], 48).length + (row[index]?.branch?.length ?? 0)));
   return Math.round(Math.max(WIDTH.least, Math.min(WIDTH.most, longest * CHARACTER_WIDTH + 28)));
@@ -104,15 +104,15 @@ export function Grid({ records: { columns, rows }, firstRow = 0, columnMenu, col
     id: `${id}-head-${index}`,
     role: 'columnheader',
     'aria-colindex': index + 1,
-    'aria-label': column.name,
+    'aria-label': column.label,
     style: { left, width: own },
     onContextMenu: (event) => showMenu(event, index),
   },
   h('div.grid-name',
     h(KindIcon, { kind: column.kind }),
-    h('span.grow.truncate', { title: column.name }, column.name),
+    h('span.grow.truncate', { title: column.label === column.name ? column.name : `${column.label} (${column.name} in Avro)` }, column.label),
     columnMenu && h(MenuButton, {
-      items: () => columnMenu(column, index), icon: 'chevron-down', label: `Menu of ${column.name}`, kind: 'ghost', small: true,
+      items: () => columnMenu(column, index), icon: 'chevron-down', label: `Menu of ${column.label}`, kind: 'ghost', small: true,
     })),
   h('div.grid-type.truncate', { title: column.type }, column.type),
   columnChart?.(column),

@@ -14,7 +14,7 @@ const drawValue = (node) => h(Fragment, h('span.value-name', node.label), h(Cell
 
 /** One record as a tree, with one column's value unfolded, and the chosen value in full below. */
 export function Inspector({ title, columns, row, column, onClose }) {
-  const nodes = useMemo(() => nodesOf(columns.map(({ name }, index) => [name, row[index]]), ''), [row]);
+  const nodes = useMemo(() => nodesOf(columns.map(({ label }, index) => [label, row[index]]), ''), [row]);
   const [picked, setPicked] = useState(null);
   const chosen = picked?.row === row && picked.column === column ? picked.node : nodes[column];
   const text = fullText(chosen.cell);
