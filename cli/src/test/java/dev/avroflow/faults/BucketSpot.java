@@ -37,9 +37,9 @@ record BucketSpot(S3Server server, String bucket, String key) implements Spot {
         return Scene.filesIn(server.pathOf(bucket)).stream()
                 .filter(file ->
                         !data.contains(file) && !file.endsWith(PartNames.SUCCESS) && !file.endsWith(PartNames.MANIFEST))
-                // The server's name for uploads. A single object's are left to the bucket's lifecycle rule.
-.filter(file -> key.endsWith("/") || !file.toString().contains("/.mpus-"))
-.map(Path::toString)
+                // The server's names for uploads. A single object's are left to the bucket's lifecycle rule.
+                .filter(file -> key.endsWith("/") || !file.toString().matches(".*/\\.(mpus|s3proxy-mpu-stub)-.*"))
+                .map(Path::toString)
                 .toList();
     }
 
