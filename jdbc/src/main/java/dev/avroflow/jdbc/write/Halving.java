@@ -1,11 +1,11 @@
 package dev.avroflow.jdbc.write;
 
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.database.Address;
 import dev.avroflow.jdbc.database.Database;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.concurrent.CancellationException;
 
 /** Applies records under a savepoint. If the database turns one down, it goes back and tries each half. */
 final class Halving {
@@ -29,7 +29,7 @@ final class Halving {
 
     void run(long start, long end, Work work, Faults faults) throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
         Savepoint before = database.connection().setSavepoint();
         try {

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.error.AvroflowException;
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Properties;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -110,7 +110,7 @@ final class Jobs implements AutoCloseable {
             try {
                 return results.get(task).get();
             } catch (InterruptedException e) {
-                throw new CancellationException("The run was cancelled.");
+                throw Failures.cancelled();
             } catch (ExecutionException e) {
                 Throwable failure = requireNonNull(e.getCause());
                 throw Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
@@ -126,7 +126,7 @@ final class Jobs implements AutoCloseable {
             try {
                 return ended.await(millis, TimeUnit.MILLISECONDS);
             } catch (InterruptedException e) {
-                throw new CancellationException("The run was cancelled.");
+                throw Failures.cancelled();
             }
         }
 

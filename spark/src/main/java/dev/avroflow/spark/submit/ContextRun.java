@@ -3,13 +3,13 @@ package dev.avroflow.spark.submit;
 import dev.avroflow.engine.Execution;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.engine.SparkOptions;
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.spark.run.SparkRun;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
@@ -90,7 +90,7 @@ final class ContextRun implements Execution {
         if (cancelled) {
             Thread.interrupted();
             cancelling = () -> {};
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
     }
 }

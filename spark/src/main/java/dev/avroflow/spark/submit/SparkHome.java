@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.storage.Staging;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 
 /** Finds a Spark: the user's, or else one that is fetched through Maven into the user's cache. */
@@ -50,7 +50,7 @@ final class SparkHome {
         } catch (IOException e) {
             throw DataException.cannot("fetch Spark", e);
         } catch (InterruptedException e) {
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
     }
 

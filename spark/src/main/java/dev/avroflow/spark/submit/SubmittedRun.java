@@ -4,6 +4,7 @@ import dev.avroflow.engine.Execution;
 import dev.avroflow.engine.RunSettings;
 import dev.avroflow.engine.SparkOptions;
 import dev.avroflow.error.DataException;
+import dev.avroflow.error.Failures;
 import dev.avroflow.error.UsageException;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.pipeline.PortableSpec;
@@ -15,7 +16,6 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -122,7 +122,7 @@ final class SubmittedRun implements Execution {
         if (cancelled) {
             launching = null;
             Thread.interrupted();
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
     }
 
@@ -211,8 +211,6 @@ final class SubmittedRun implements Execution {
                     "Spark's driver ended during the run. Each target is whole, as it was or as the run"
                             + " would leave it: look at them before you run this again." + words);
         }
-        return cancelled
-                ? new CancellationException("The run was cancelled.")
-                : new UsageException("spark-submit could not start the run." + words);
+        return cancelled ? Failures.cancelled() : new UsageException("spark-submit could not start the run." + words);
     }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.avroflow.engine.Run;
 import dev.avroflow.engine.RunSettings;
+import dev.avroflow.error.Failures;
 import dev.avroflow.pipeline.PipelineSpec;
 import dev.avroflow.report.Statistics;
 import dev.avroflow.studio.workspace.Workspace;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -97,7 +97,7 @@ abstract class Reading {
             wait(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new CancellationException("The run was cancelled.");
+            throw Failures.cancelled();
         }
     }
 
