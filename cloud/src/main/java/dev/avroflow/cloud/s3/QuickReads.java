@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.awscore.endpoints.AwsEndpointAttribute;
 import software.amazon.awssdk.awscore.endpoints.authscheme.SigV4AuthScheme;
 import software.amazon.awssdk.endpoints.Endpoint;
@@ -25,17 +27,17 @@ import software.amazon.awssdk.utils.http.SdkHttpUtils;
  */
 final class QuickReads {
     private final S3Settings settings;
-    private final AwsV4HttpSigner signer = AwsV4HttpSigner.create();
+
     private volatile @Nullable Signing signing;
 
-    private record Signing(URI address, SigV4AuthScheme scheme) {}
+    private record Signing(URI address, String service, String region) {}
 
     QuickReads(S3Settings settings, String bucket) {
         this.settings = settings;
         try {
             Endpoint endpoint = settings.endpointOf(bucket);
             if (endpoint.attribute(AwsEndpointAttribute.AUTH_SCHEMES).get(0) instanceof SigV4AuthScheme scheme) {
-                signing = new Signing(endpoint.endpointUrl().toUri(), scheme);
+                signing = new Signing(endpoint.endpointUrl().toUri(), scheme.signingName(), scheme.signingRegion());
             }
         } catch (CompletionException notValid) {
             // The client says what is wrong with the settings.
@@ -51,7 +53,7 @@ final class QuickReads {
         try {
             HttpExecuteResponse response = settings.http
                     .prepareRequest(HttpExecuteRequest.builder()
-                            .request(signed(usable, method, key, headers))
+                            .request(signed(usable, settings.credentials(), method, key, headers))
                             .build())
                     .call();
             Reply reply = new Reply(
@@ -71,20 +73,29 @@ final class QuickReads {
         return Optional.empty();
     }
 
-    private SdkHttpRequest signed(Signing usable, SdkHttpMethod method, String key, Map<String, String> headers) {
+    /** Signs a request that is never sent, so that another core loads the signer while the settings are read. */
+    static SdkHttpRequest rehearse() {
+        return signed(
+                new Signing(URI.create("http://localhost"), "s3", "none"),
+                AwsBasicCredentials.create("none", "none"),
+                SdkHttpMethod.HEAD,
+                "none",
+                Map.of());
+    }
+
+    private static SdkHttpRequest signed(
+            Signing usable, AwsCredentials credentials, SdkHttpMethod method, String key, Map<String, String> headers) {
         SdkHttpRequest.Builder request = SdkHttpRequest.builder()
                 .method(method)
                 .uri(usable.address())
                 .encodedPath(usable.address().getRawPath().replaceFirst("/$", "") + "/"
                         + SdkHttpUtils.urlEncodeIgnoreSlashes(key));
         headers.forEach(request::putHeader);
-        return signer.sign(sign -> sign.identity(settings.credentials())
+        return AwsV4HttpSigner.create()
+                .sign(sign -> sign.identity(credentials)
                         .request(request.build())
-                        .putProperty(
-                                AwsV4HttpSigner.SERVICE_SIGNING_NAME,
-                                usable.scheme().signingName())
-                        .putProperty(
-                                AwsV4HttpSigner.REGION_NAME, usable.scheme().signingRegion())
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, usable.service())
+                        .putProperty(AwsV4HttpSigner.REGION_NAME, usable.region())
                         .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
                         .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
                         .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false))
