@@ -21,6 +21,8 @@ final class SqliteConnections {
     static Connection open(String url, Purpose purpose) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+        // The driver lets one thread at a time use a connection, so SQLite need not lock it again for each value.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setGetGeneratedKeys(false);
         config.setCacheSize(-CACHE_KILOBYTES);
         config.setBusyTimeout(PATIENCE_MILLIS);
