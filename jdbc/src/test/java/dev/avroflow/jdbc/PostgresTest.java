@@ -219,4 +219,42 @@ class PostgresTest extends DialectContract {
                 .hasMessageContaining("permission denied")
                 .hasMessageNotContaining("ss/w");
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "true|ALTER TABLE orders__items RENAME CONSTRAINT orders__items__parent_id_fkey TO \"it's \"\"ours\"\"?\"",
+                "false|COMMENT ON CONSTRAINT orders__items__parent_id_fkey ON orders__items IS 'kept'",
+                "false|ALTER TABLE orders__items ALTER CONSTRAINT orders__items__parent_id_fkey DEFERRABLE",
+                "false|ALTER TABLE orders__items DISABLE TRIGGER ALL"
+            })
+    void aReplaceLeavesEachForeignKeyAsItWas(boolean madeAgain, String change) throws Exception {
+        copy(Project.ORDERS, db());
+        sql(change);
+        String ofItems = " FROM pg_constraint k WHERE contype = 'f' AND conrelid = 'orders__items'::regclass";
+        String described = "SELECT conname, pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint'),"
+                + " (SELECT array_agg(tgenabled ORDER BY tgenabled) FROM pg_trigger WHERE tgconstraint = k.oid)"
+                + ofItems;
+        List<String> key = rows(described);
+        List<String> identity = rows("SELECT oid" + ofItems);
+
+        assertComesBack(Project.ORDERS, "orders", "mode", "replace");
+
+        assertThat(rows(described)).hasSize(1).isEqualTo(key);
+        assertThat(rows("SELECT oid" + ofItems).equals(identity)).isNotEqualTo(madeAgain);
+    }
+
+    @Test
+    void someoneWhoDoesNotOwnNestedTablesMayReplaceTheirRows() throws Exception {
+        copy(Project.ORDERS, db());
+        String schema = rows("SELECT current_schema()").get(0);
+        sql(
+                "CREATE ROLE loader LOGIN",
+                "GRANT USAGE ON SCHEMA " + schema + " TO loader",
+                "GRANT ALL ON ALL TABLES IN SCHEMA " + schema + " TO loader");
+        url = url.replace("user=postgres", "user=loader");
+        assertComesBack(Project.ORDERS, "orders", "mode", "replace");
+    }
 }

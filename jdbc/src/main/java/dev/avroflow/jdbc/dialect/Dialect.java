@@ -148,8 +148,8 @@ public interface Dialect {
 
     String addColumn(TableName table, SqlColumn column);
 
-    /** The statements that remove all rows of some tables, which are given children first. */
-    List<String> empty(Connection connection, List<TableName> tables) throws SQLException;
+    /** How to replace all rows of some tables, which are given children first. */
+    Emptying empty(Connection connection, List<TableName> tables) throws SQLException;
 
     /** Whether a rollback undoes CREATE, ALTER and DROP. If not, tables are built under other names and renamed. */
     boolean rollsBackDefinitions();

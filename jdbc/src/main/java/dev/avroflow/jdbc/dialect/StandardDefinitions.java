@@ -89,8 +89,9 @@ public abstract class StandardDefinitions implements Dialect {
     }
 
     @Override
-    public List<String> empty(Connection connection, List<TableName> tables) throws SQLException {
-        return tables.stream().map(table -> "DELETE FROM " + quote(table)).toList();
+    public Emptying empty(Connection connection, List<TableName> tables) throws SQLException {
+        return new Emptying(
+                tables.stream().map(table -> "DELETE FROM " + quote(table)).toList(), List.of());
     }
 
     @Override

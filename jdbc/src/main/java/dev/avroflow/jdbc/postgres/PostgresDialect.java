@@ -5,7 +5,7 @@ import dev.avroflow.batch.Vector;
 import dev.avroflow.bytes.Words;
 import dev.avroflow.error.ValueException;
 import dev.avroflow.jdbc.dialect.DigitCount;
-import dev.avroflow.jdbc.dialect.ForeignKey;
+import dev.avroflow.jdbc.dialect.Emptying;
 import dev.avroflow.jdbc.dialect.Loader;
 import dev.avroflow.jdbc.dialect.Query;
 import dev.avroflow.jdbc.dialect.RowStream;
@@ -288,22 +288,10 @@ public final class PostgresDialect extends StandardDialect {
         return "CREATE INDEX ON " + quote(table) + " " + columnsOf(key);
     }
 
-    // TRUNCATE leaves no dead rows and keeps the new ones in order, but it needs more rights and fires no row's
-    // trigger.
     @Override
-    public List<String> empty(Connection connection, List<TableName> tables) throws SQLException {
-        String plain =
-                "SELECT 1 FROM pg_class c WHERE oid = to_regclass(?) AND relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE')"
-                        + " AND NOT row_security_active(oid) AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)";
-        for (TableName table : tables) {
-            if (Sql.texts(connection, plain, quote(table)).isEmpty()
-                    || !references(connection, table).stream()
-                            .map(ForeignKey::child)
-                            .allMatch(tables::contains)) {
-                return super.empty(connection, tables);
-            }
-        }
-        return List.of("TRUNCATE " + Sql.join(tables, this::quote));
+    public Emptying empty(Connection connection, List<TableName> tables) throws SQLException {
+        Truncation truncation = new Truncation(this, connection, tables);
+        return truncation.isSafe() ? truncation.statements() : super.empty(connection, tables);
     }
 
     // The snapshot shows each table's file as it was, and the function as it is.

@@ -71,8 +71,11 @@ final class Site {
         }
     }
 
-    /** Finishes the new tables after the load. */
+    /** Finishes the tables after the load. */
     void finish() throws SQLException {
+        for (String statement : plan.emptying().after()) {
+            database.run(statement);
+        }
         for (int i = 0; temporary && i < plan.created().size(); i++) {
             transaction.defineLate(dialect.create(specOf(i)), drop(specOf(i).name()));
         }

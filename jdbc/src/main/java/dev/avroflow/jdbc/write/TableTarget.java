@@ -180,7 +180,7 @@ public final class TableTarget implements Target<Part> {
         if (!dialect.hasLocks() && plan.created().isEmpty() && catalog.exists()) {
             Sql.await(() -> catalog.tryLock(plan.top().name()));
         }
-        for (String statement : plan.emptying()) {
+        for (String statement : plan.emptying().before()) {
             database.run(statement);
         }
         // A new row must not take the _id that a deleted parent's children still point at.

@@ -3,6 +3,7 @@ package dev.avroflow.jdbc.write.plan;
 import dev.avroflow.error.DataException;
 import dev.avroflow.jdbc.database.Identifiers;
 import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Emptying;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.SqlType;
 import dev.avroflow.jdbc.dialect.TableName;
@@ -49,7 +50,7 @@ public final class NewTables {
             tables.add(plan);
             specs.add(specFor(plan, key));
         }
-        return new WritePlan(layout, tables, specs, dropped, List.of(), List.of(), true, key);
+        return new WritePlan(layout, tables, specs, dropped, Emptying.NONE, List.of(), true, key);
     }
 
     static SqlColumn columnFor(Column column, Dialect dialect) {

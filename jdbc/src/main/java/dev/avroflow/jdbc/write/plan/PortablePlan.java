@@ -1,6 +1,7 @@
 package dev.avroflow.jdbc.write.plan;
 
 import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Emptying;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.layout.Column;
@@ -52,6 +53,6 @@ public record PortablePlan(
                                 .toList()))
                 .toList();
         List<Column> keyColumns = key.stream().map(layout.top().columns()::get).toList();
-        return new WritePlan(layout, tables, List.of(), List.of(), List.of(), List.of(), false, keyColumns);
+        return new WritePlan(layout, tables, List.of(), List.of(), Emptying.NONE, List.of(), false, keyColumns);
     }
 }

@@ -1,6 +1,7 @@
 package dev.avroflow.jdbc.write.plan;
 
 import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Emptying;
 import dev.avroflow.jdbc.dialect.TableName;
 import dev.avroflow.jdbc.dialect.TableSpec;
 import dev.avroflow.jdbc.layout.Column;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param created the tables to make, parents first
  * @param dropped the tables that these replace, children first
- * @param emptying the statements that remove the rows which are replaced
+ * @param emptying what removes the rows that are replaced
  * @param changes what to add to the tables that are there
  * @param recorded whether the layout goes in the catalog
  * @param key the top table's columns that identify a record in an upsert
@@ -24,7 +25,7 @@ public record WritePlan(
         List<TablePlan> tables,
         List<TableSpec> created,
         List<TableName> dropped,
-        List<String> emptying,
+        Emptying emptying,
         List<Change> changes,
         boolean recorded,
         List<Column> key) {
@@ -46,7 +47,8 @@ public record WritePlan(
                         created.stream().map(dialect::create),
                         created.stream().flatMap(table -> dialect.complete(table).stream()),
                         changes.stream().map(Change::sql),
-                        emptying.stream())
+                        emptying.before().stream(),
+                        emptying.after().stream())
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -8,6 +8,7 @@ import dev.avroflow.error.Suggestions;
 import dev.avroflow.jdbc.database.Database;
 import dev.avroflow.jdbc.database.Identifiers;
 import dev.avroflow.jdbc.dialect.Dialect;
+import dev.avroflow.jdbc.dialect.Emptying;
 import dev.avroflow.jdbc.dialect.ForeignKey;
 import dev.avroflow.jdbc.dialect.SqlColumn;
 import dev.avroflow.jdbc.dialect.TableName;
@@ -208,10 +209,10 @@ public final class WritePlanner {
         if (!key.isEmpty()) {
             indexFor(UpsertKey.columns(key, tables.get(0))).ifPresent(changes::add);
         }
-        List<String> emptying = request.mode() == Mode.REPLACE
+        Emptying emptying = request.mode() == Mode.REPLACE
                 ? dialect.empty(
                         database.connection(), childrenFirst(fits.stream().map(Fit::name)))
-                : List.of();
+                : Emptying.NONE;
         return new WritePlan(layout, tables, List.of(), List.of(), emptying, changes, recorded, key);
     }
 
