@@ -5,7 +5,6 @@ import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One file that is being written: its encoding, any gzip, a buffer, and a count of what it holds. */
@@ -14,13 +13,13 @@ final class OpenFile<P> {
 
     private final CountingStream counter;
     private final OutputStream buffered;
-    private final @Nullable GZIPOutputStream gzip;
+    private final @Nullable GzipStream gzip;
     private final FileEncoding.FileWriter<P> writer;
     private long records;
 
     OpenFile(FileEncoding<P> encoding, OutputStream out, boolean compress) throws IOException {
-        gzip = compress ? new GZIPOutputStream(out, BUFFER_SIZE) : null;
-        buffered = new BufferedOutputStream(gzip == null ? out : gzip, BUFFER_SIZE);
+        gzip = compress ? new GzipStream(out) : null;
+        buffered = gzip == null ? new BufferedOutputStream(out, BUFFER_SIZE) : gzip;
         counter = new CountingStream(buffered);
         writer = encoding.open(counter);
     }
