@@ -108,11 +108,16 @@ record EndpointForm(Draft draft, Part part) implements Form {
                                                     : connector.writesWith(endpoint, option)),
                             Stream.of(common))
                     .distinct()
-                    .sorted(Comparator.comparing(option -> !MAIN.contains(option.name())))
+                    .sorted(Comparator.comparing(EndpointForm::rank))
                     .toList();
         } catch (UsageException formatUnknown) {
             return List.of(Option.FORMAT, common);
         }
+    }
+
+    /** The main options come first, and the limits, which few people change, last. */
+    private static int rank(Option option) {
+        return MAIN.contains(option.name()) ? 0 : option.name().startsWith("max-") ? 2 : 1;
     }
 
     private static FormField fieldOf(Option option, String key) {
