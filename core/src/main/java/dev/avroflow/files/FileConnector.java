@@ -82,7 +82,7 @@ public final class FileConnector implements Connector {
                     "standard output",
                     format.write(schema, options, context),
                     new UnstagedStream(context.standardOutput()),
-                    isGzip(endpoint));
+                    gzipThreads(endpoint, context));
         }
         String location = context.resolve(endpoint.location());
         Storage storage = context.confinement().storage(location);
@@ -97,7 +97,7 @@ public final class FileConnector implements Connector {
             FileEncoding<?> encoding = existing.isPresent()
                     ? format.append(existing.get(), schema, options, context)
                     : format.write(schema, options, context);
-            return new FileTarget<>(Secrets.mask(location), encoding, staged, isGzip(endpoint));
+            return new FileTarget<>(Secrets.mask(location), encoding, staged, gzipThreads(endpoint, context));
         } catch (IOException | RuntimeException e) {
             staged.close();
             throw e;
@@ -125,7 +125,15 @@ public final class FileConnector implements Connector {
         Partitions partitions = new Partitions(schema, endpoint.options());
         String extension = format.extensions().get(0) + (isGzip(endpoint) ? ".gz" : "");
         return PartFiles.Layout.of(
-                format.write(schema, endpoint.options(), context), partitions, extension, endpoint.options());
+                format.write(schema, endpoint.options(), context),
+                partitions,
+                extension,
+                gzipThreads(endpoint, context),
+                endpoint.options());
+    }
+
+    private static int gzipThreads(Endpoint endpoint, Context context) {
+        return isGzip(endpoint) ? context.threads() : 0;
     }
 
     private static Format checkedFormat(Endpoint endpoint) {

@@ -15,11 +15,12 @@ public final class FileTarget<P> implements Target<P> {
     private final StagedFile staged;
     private final OpenFile<P> file;
 
-    public FileTarget(String name, FileEncoding<P> encoding, StagedFile staged, boolean gzip) throws IOException {
+    /** With no threads for gzip, the file is not compressed. */
+    public FileTarget(String name, FileEncoding<P> encoding, StagedFile staged, int gzipThreads) throws IOException {
         this.name = name;
         this.encoding = encoding;
         this.staged = staged;
-        this.file = new OpenFile<>(encoding, staged.stream(), gzip);
+        this.file = new OpenFile<>(encoding, staged.stream(), gzipThreads);
     }
 
     @Override

@@ -18,8 +18,8 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
 /**
- * Writes one gzip member (RFC 1952) on all cores, where the JDK's stream uses one. Each block is deflated alone, knowing
- * the text before it, and ends on a whole byte. The bytes do not depend on the number of cores.
+ * Writes one gzip member (RFC 1952) on several threads, where the JDK's stream uses one. Each block is deflated alone, knowing
+ * the text before it, and ends on a whole byte. The bytes do not depend on the number of threads.
  */
 final class GzipStream extends OutputStream {
     /** Deflate, with no name and no time, from an unknown system. */
@@ -28,16 +28,18 @@ final class GzipStream extends OutputStream {
     private static final int BLOCK = 128 << 10;
     private static final int WINDOW = 32 << 10;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final Executor THREADS = threads();
+    private static final Executor POOL = pool();
 
     private final OutputStream out;
+    private final int threads;
     private final CRC32 checksum = new CRC32();
     private final Queue<Future<Bytes>> deflating = new ArrayDeque<>();
     private Bytes block = new Bytes();
     private byte[] before = {};
     private long size;
 
-    GzipStream(OutputStream out) throws IOException {
+    GzipStream(OutputStream out, int threads) throws IOException {
+        this.threads = threads;
         this.out = out;
         out.write(HEADER);
     }
@@ -75,15 +77,15 @@ final class GzipStream extends OutputStream {
     }
 
     private void handOver() throws IOException {
-        Bytes full = block;
-        byte[] window = before;
-        deflating.add(Futures.start(() -> deflate(window, full, false), THREADS));
-        before = Arrays.copyOfRange(full.array(), BLOCK - WINDOW, BLOCK);
-        block = new Bytes();
-        while (deflating.size() > 2 * CORES
+        while (deflating.size() >= threads
                 || (!deflating.isEmpty() && deflating.element().isDone())) {
             Futures.await(deflating.remove()).writeTo(out);
         }
+        Bytes full = block;
+        byte[] window = before;
+        deflating.add(Futures.start(() -> deflate(window, full, false), POOL));
+        before = Arrays.copyOfRange(full.array(), BLOCK - WINDOW, BLOCK);
+        block = new Bytes();
     }
 
     private static Bytes deflate(byte[] window, Bytes text, boolean last) throws IOException {
@@ -105,7 +107,7 @@ final class GzipStream extends OutputStream {
     }
 
     /** Shared by all open files. A writer that finds them busy does the work itself, so that little text waits. */
-    private static Executor threads() {
+    private static Executor pool() {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 CORES,
                 CORES,

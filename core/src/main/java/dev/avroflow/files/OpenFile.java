@@ -17,8 +17,9 @@ final class OpenFile<P> {
     private final FileEncoding.FileWriter<P> writer;
     private long records;
 
-    OpenFile(FileEncoding<P> encoding, OutputStream out, boolean compress) throws IOException {
-        gzip = compress ? new GzipStream(out) : null;
+    /** With no threads for gzip, the file is not compressed. */
+    OpenFile(FileEncoding<P> encoding, OutputStream out, int gzipThreads) throws IOException {
+        gzip = gzipThreads > 0 ? new GzipStream(out, gzipThreads) : null;
         buffered = gzip == null ? new BufferedOutputStream(out, BUFFER_SIZE) : gzip;
         counter = new CountingStream(buffered);
         writer = encoding.open(counter);

@@ -9,7 +9,6 @@ import dev.avroflow.config.Options;
 import dev.avroflow.connector.Encoder;
 import dev.avroflow.connector.FileEncoding;
 import dev.avroflow.connector.Sink;
-import dev.avroflow.storage.FileNames;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -36,12 +35,19 @@ final class PartFiles<P> implements Sink<List<PartFiles.Piece<P>>> {
 
     /** How rows are spread over files, and written to them. */
     record Layout<P>(
-            FileEncoding<P> encoding, Partitions partitions, String extension, long mostRecords, long mostBytes) {
-        static <P> Layout<P> of(FileEncoding<P> encoding, Partitions partitions, String extension, Options options) {
+            FileEncoding<P> encoding,
+            Partitions partitions,
+            String extension,
+            int gzipThreads,
+            long mostRecords,
+            long mostBytes) {
+        static <P> Layout<P> of(
+                FileEncoding<P> encoding, Partitions partitions, String extension, int gzipThreads, Options options) {
             return new Layout<>(
                     encoding,
                     partitions,
                     extension,
+                    gzipThreads,
                     options.find(MAX_RECORDS)
                             .map(count -> count.number(1, Long.MAX_VALUE))
                             .orElse(Long.MAX_VALUE),
@@ -143,7 +149,7 @@ final class PartFiles<P> implements Sink<List<PartFiles.Piece<P>>> {
                 finish(open.keySet().iterator().next());
             }
             OutputStream stream = folder.create(subfolder + names.apply(begun++));
-            part = new Part<>(new OpenFile<>(layout.encoding(), stream, FileNames.isGzip(layout.extension())), stream);
+            part = new Part<>(new OpenFile<>(layout.encoding(), stream, layout.gzipThreads()), stream);
             open.put(subfolder, part);
         }
         return part;

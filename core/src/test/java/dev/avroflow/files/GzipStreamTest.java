@@ -39,7 +39,7 @@ class GzipStreamTest {
 
     private static byte[] gzip(byte[] text, Random random, int largestWrite) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        GzipStream out = new GzipStream(packed);
+        GzipStream out = new GzipStream(packed, 1 + random.nextInt(8));
         for (int at = 0, count; at < text.length; at += count) {
             count = Math.min(text.length - at, random.nextInt(largestWrite));
             out.write(text, at, count);

@@ -44,7 +44,7 @@ final class Conversion {
                     location.equals(Endpoint.STANDARD_STREAM) ? "standard output" : location,
                     encoding.apply(rows),
                     new UnstagedStream(out),
-                    false);
+                    0);
             new Run(
                             spec.withOutput(new PipelineSpec.Output(target, List.of())),
                             call.console().settings())
