@@ -104,6 +104,18 @@ class FolderTest {
     }
 
     @Test
+    void appendsOnlyInTheFormatOfTheOldParts() throws IOException {
+        Path in = input(3, i -> "k");
+        Runs.copy(in, Runs.at(out(), "format", "csv.gz"));
+
+        assertThatThrownBy(() -> Runs.copy(in, Runs.at(out(), "mode", "append")))
+                .hasMessageContainingAll("Cannot append avro to", "its files are csv", "--to-format csv");
+        Runs.copy(in, Runs.at(out(), "mode", "append", "format", "csv"));
+        assertThat(files()).containsExactly("_SUCCESS", "part-00000.csv.gz", "part-00001.csv");
+        assertThat(Runs.lines(out())).hasSize(6);
+    }
+
+    @Test
     void neverReplacesAFolderOfOtherFiles() throws IOException {
         Path in = input(1, i -> "k");
         Path letter =
