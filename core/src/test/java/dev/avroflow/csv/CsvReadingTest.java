@@ -66,6 +66,48 @@ class CsvReadingTest {
         assertThat(texts().read("a.csv", content, "schema", PRICES)).isEqualTo(CLEAN);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1,Ada,1815-12-10,12.50\n2,Grace,1906-12-09,7.00\n",
+                "Ada,ada@example.com\nGrace,grace@example.com\n",
+                "2024-01-01T00:00:00Z,started\n2024-01-01T00:00:01Z,slow\n",
+                "Ada;31.01.2024;n/a\nGrace;29.02.2024;12,50\n",
+                "Ada,1906,1992\nGrace,1912,1954\n",
+                "tea,true\ncoffee,false\n",
+                "1\n2\n3\n",
+                "1,Ada\n"
+            })
+    void doesNotTakeARecordForTheHeader(String content) throws IOException {
+        int lines = (int) content.lines().count();
+
+        assertThatThrownBy(() -> texts().read("a.csv", content))
+                .hasMessageContainingAll("a.csv, line 1: this looks like a record", "--no-header", "--skip-lines 0");
+        assertThat(texts().read("a.csv", content, "no-header", true)).hasSize(lines);
+        assertThat(texts().read("a.csv", content, "skip-lines", 0)).hasSize(lines - 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "country,2020,2021\nDE,1,2\n",
+                "country,2024-01-01,2024-02-01\nDE,1,2\n",
+                "id,1,2\n7,3,4\n",
+                "name,1\nAda,yes\n"
+            })
+    void aHeaderMayHaveNumbersAndDates(String content) throws IOException {
+        assertThat(texts().read("a.csv", content)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<!DOCTYPE html>\n<p>Sign in\n", "\n<html lang=en>\n<p>Sign in\n"})
+    void refusesAWebPage(String content) throws IOException {
+        assertThatThrownBy(() -> texts().read("a.csv", content)).hasMessageContaining("a.csv: this is a web page");
+        assertThatThrownBy(() -> texts().read("a.csv", content, "no-header", true))
+                .hasMessageContaining("this is a web page");
+        assertThat(texts().read("a.csv", content, "skip-lines", 0)).hasSize(1);
+    }
+
     @Test
     void matchesColumnsToFields() throws IOException {
         assertThat(texts().read("a.csv", "PRICE,Item Name\n12.5,tea\n1234.05,café\n", "schema", PRICES))

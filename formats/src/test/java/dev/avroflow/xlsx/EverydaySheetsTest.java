@@ -60,6 +60,19 @@ class EverydaySheetsTest {
     }
 
     @Test
+    void doesNotTakeARecordForTheHeader() throws IOException {
+        Sheet sheet = book.sheet("Sales");
+        book.row(sheet, 2, null, "tea", 2);
+        book.row(sheet, 3, null, "oil", 3);
+        Path file = book.save();
+
+        assertThatThrownBy(() -> Runs.lines(file))
+                .hasMessageContainingAll("row 2: this looks like a record", "'2'", "--no-header");
+        assertThat(Runs.lines(Runs.at(file, "no-header", true))).hasSize(2);
+        assertThat(Runs.lines(Runs.at(file, "skip-lines", 0))).containsExactly("{'tea':'oil','2':3}");
+    }
+
+    @Test
     void asksWhatCellsMergedOverRecordsMean() throws IOException {
         Sheet sheet = book.sheet("Sales");
         book.row(sheet, 1, "region", "n");

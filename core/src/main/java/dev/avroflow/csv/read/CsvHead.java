@@ -39,7 +39,11 @@ public record CsvHead(
     /** Excel names the delimiter so. */
     private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([,;|\\t])\"?[\\r\\n]");
 
-    private static final int SEPARATOR_LINE_LENGTH = 8;
+    /** Servers answer a link to a file with a page to sign in on, and call that a success. */
+    private static final Pattern WEB_PAGE =
+            Pattern.compile("(?i)\\s*(?:<\\?xml[^>]*>\\s*)?<(?:!doctype\\s+)?html[\\s>]");
+
+    private static final int START_LENGTH = 256;
 
     /**
      * Reads up to the first record.
@@ -51,8 +55,13 @@ public record CsvHead(
             throws IOException {
         chunks.skipLines(options.skipLines());
         Bytes head = chunks.ahead();
-        Matcher declared = SEPARATOR_LINE.matcher(
-                new String(head.array(), 0, Math.min(head.length(), SEPARATOR_LINE_LENGTH), UTF_8));
+        String start = new String(head.array(), 0, Math.min(head.length(), START_LENGTH), UTF_8);
+        if (options.skipLines() < 0 && WEB_PAGE.matcher(start).lookingAt()) {
+            throw new DataException(chunks.name() + ": this is a web page, not a table. If it comes from a link, check"
+                    + " that the link leads to the file itself and needs no sign-in. Give --skip-lines 0 to read it"
+                    + " all the same.");
+        }
+        Matcher declared = SEPARATOR_LINE.matcher(start);
         String delimiters = options.delimiters();
         if (declared.lookingAt()) {
             delimiters = delimiters.length() > 1 ? declared.group(1) : delimiters;
@@ -63,7 +72,7 @@ public record CsvHead(
             previews.add(Preview.of(chunks.ahead(), chunks.isExhausted(), delimiters.charAt(i), options));
         }
         Preview best = best(previews, chunks);
-        String doubt = options.header() && options.skipLines() < 0 ? doubt(best, previews, chunks.lines()) : null;
+        String doubt = options.guessesHeader() ? doubt(best, previews, chunks.lines()) : null;
         return header(chunks, options, best.syntax(), doubt, numeric);
     }
 
@@ -149,7 +158,9 @@ public record CsvHead(
                         names,
                         options.header() && csv.isQuoted(0) && Nulls.quotesAll(rest, syntax),
                         chunk.place(csv.recordStart()),
-                        doubt);
+                        doubt == null && numeric == null && options.guessesHeader()
+                                ? MissingHeader.doubt(names, SideRowCheck.below(csv, chunk, syntax), options)
+                                : doubt);
             }
         }
         return new CsvHead(options, syntax, notation, List.of(), false, chunks.name(), null);

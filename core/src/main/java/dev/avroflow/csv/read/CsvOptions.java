@@ -55,6 +55,11 @@ public record CsvOptions(
                 header && !options.flag(ALL_ROWS));
     }
 
+    /** Whether the first line is the header only because nothing else was said. */
+    public boolean guessesHeader() {
+        return header && skipLines < 0;
+    }
+
     private static char mark(Setting setting) {
         return switch (setting.text()) {
             case ".", "," -> setting.text().charAt(0);

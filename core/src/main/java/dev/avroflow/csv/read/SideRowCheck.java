@@ -57,7 +57,8 @@ final class SideRowCheck {
                 .toList();
     }
 
-    private static List<List<String>> below(CsvCursor csv, Chunk chunk, CsvSyntax syntax) {
+    /** The cells of the first records after the cursor's. */
+    static List<List<String>> below(CsvCursor csv, Chunk chunk, CsvSyntax syntax) {
         CsvCursor later = new CsvCursor(chunk.bytes(), csv.position(), chunk.end(), syntax);
         List<List<String>> rows = new ArrayList<>();
         while (rows.size() < SideRows.ROWS_COMPARED && later.next()) {

@@ -3,6 +3,7 @@ package dev.avroflow.xlsx.read;
 import dev.avroflow.config.Options;
 import dev.avroflow.config.Setting;
 import dev.avroflow.csv.read.CsvOptions;
+import dev.avroflow.csv.read.MissingHeader;
 import dev.avroflow.csv.read.SideRows;
 import dev.avroflow.error.DataException;
 import dev.avroflow.error.ValueException;
@@ -48,6 +49,7 @@ public final class Table implements Closeable {
     private final List<String> header = new ArrayList<>();
     private final BitSet rowsSeen = new BitSet();
     private MergedCells.@Nullable Range doubtful;
+    private @Nullable String headerDoubt;
     private int headerRow;
     private boolean begun;
 
@@ -68,7 +70,7 @@ public final class Table implements Closeable {
             requireNoBetterSheet();
         }
         if (options.header() && !previewed.isEmpty()) {
-            takeHeader(options.skipLines() < 0);
+            takeHeader(options.guessesHeader() && !book.isOurs());
         }
     }
 
@@ -105,6 +107,9 @@ public final class Table implements Closeable {
     /** The next record, or null after the last. If types are inferred, a row of totals or units has a refusal. */
     @Nullable
     SheetRow next(boolean inferred) {
+        if (inferred && headerDoubt != null) {
+            throw new DataException(place() + ": " + headerDoubt);
+        }
         try {
             preview(2);
         } catch (IOException e) {
@@ -207,12 +212,12 @@ public final class Table implements Closeable {
         }
     }
 
-    private void takeHeader(boolean mayBeTitle) {
+    private void takeHeader(boolean guessed) {
         SheetRow first = previewed.remove();
         headerRow = first.number();
         for (SheetRow later : previewed) {
             boolean allText = later.cells().stream().allMatch(SheetRow.Cell::isText);
-            if (mayBeTitle && !book.isOurs() && allText && later.filled() >= 2 * first.filled()) {
+            if (guessed && allText && later.filled() >= 2 * first.filled()) {
                 throw new DataException(place() + ": this looks like a title, not a header: row " + later.number()
                         + " has " + later.filled() + " cells of text. Give --skip-lines " + (later.number() - 1)
                         + " to start there, or --skip-lines 0 to start here.");
@@ -224,6 +229,12 @@ public final class Table implements Closeable {
                 throw new DataException(place() + ": " + cell.fault().getMessage());
             }
             header.set(cell.column(), book.isOurs() ? cell.text() : cell.text().strip());
+        }
+        if (guessed) {
+            headerDoubt = MissingHeader.doubt(
+                    header.stream().filter(name -> !name.isEmpty()).toList(),
+                    previewed.stream().map(this::texts).toList(),
+                    options);
         }
     }
 

@@ -1,0 +1,96 @@
+package dev.avroflow.csv.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises a first row that is a record, which would be lost if it were taken for the names of the columns. */
+public final class MissingHeader {
+    private static final int LONGEST_VALUE = 100;
+    private static final int MOST_SHOWN = 3;
+    private static final Pattern YEAR = Pattern.compile("(?:19|20)\\d\\d");
+
+    /** What a cell looks like. The first that fits counts. */
+    private enum Look {
+        NOTHING("(?i)|-|#?n/?a|null|none|nan|\\\\N"),
+        TIME("(?:\\d{1,4}[-/.]\\d\\d?[-/.]\\d{2,4}|\\d\\d?:\\d\\d)(?:[T :].*)?"),
+        NUMBER("[-+(]?\\p{Sc}?[.,]?\\d[\\d.,' ]*(?:[eE][-+]?\\d+)?[%)\\p{Sc}]?"),
+        TRUTH("(?i)true|false"),
+        UUID("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"),
+        ADDRESS("[^@\\s]+@[^@\\s]+\\.\\p{L}+|https?://\\S+"),
+        WORDS("(?s).*");
+
+        private final Pattern pattern;
+
+        Look(String pattern) {
+            this.pattern = Pattern.compile(pattern);
+        }
+
+        static Look of(String cell) {
+            return Arrays.stream(values())
+                    .filter(look -> cell.length() <= LONGEST_VALUE
+                            && look.pattern.matcher(cell).matches())
+                    .findFirst()
+                    .orElse(WORDS);
+        }
+    }
+
+    private MissingHeader() {}
+
+    /**
+     * Why the first row seems to be a record, or null: it has values like those below them, and nothing that stands
+     * above values of another sort, as a name would.
+     */
+    public static @Nullable String doubt(List<String> first, List<List<String>> below, CsvOptions options) {
+        List<Look> looks = first.stream().map(cell -> look(cell, options)).toList();
+        if (looks.stream().allMatch(look -> look == Look.WORDS || look == Look.NOTHING)) {
+            return null;
+        }
+        List<String> values = new ArrayList<>();
+        int years = 0;
+        for (int column = 0; column < first.size(); column++) {
+            Look look = looks.get(column);
+            List<String> cells = filled(below, column, options);
+            List<Look> others = cells.stream().map(Look::of).toList();
+            if (look == Look.NOTHING) {
+                continue;
+            }
+            if (!others.isEmpty() && !others.contains(look) && !others.contains(Look.WORDS)) {
+                return null;
+            }
+            if (look != Look.WORDS && (others.isEmpty() || others.contains(look))) {
+                String cell = first.get(column).strip();
+                values.add("'" + cell + "'");
+                if (isYear(cell) && (cells.isEmpty() || !cells.stream().allMatch(MissingHeader::isYear))) {
+                    years++;
+                }
+            }
+        }
+        // A pivot table has a column for each year.
+        if (values.isEmpty() || (years > 1 && years == values.size())) {
+            return null;
+        }
+        return "this looks like a record, not a header: it has "
+                + String.join(", ", values.subList(0, Math.min(values.size(), MOST_SHOWN)))
+                + " where names belong. Give --no-header to read it as a record, or --skip-lines 0 to take it as the"
+                + " header.";
+    }
+
+    private static List<String> filled(List<List<String>> rows, int column, CsvOptions options) {
+        return rows.stream()
+                .filter(row -> column < row.size())
+                .map(row -> row.get(column).strip())
+                .filter(cell -> look(cell, options) != Look.NOTHING)
+                .toList();
+    }
+
+    private static Look look(String cell, CsvOptions options) {
+        return options.nulls().contains(cell.strip()) ? Look.NOTHING : Look.of(cell.strip());
+    }
+
+    private static boolean isYear(String cell) {
+        return YEAR.matcher(cell).matches();
+    }
+}
