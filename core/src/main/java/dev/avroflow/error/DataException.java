@@ -1,5 +1,6 @@
 package dev.avroflow.error;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -40,6 +41,9 @@ public non-sealed class DataException extends AvroflowException {
         }
         if (cause instanceof FileSystemException failure && failure.getReason() != null) {
             return failure.getReason();
+        }
+        if (cause instanceof EOFException && cause.getMessage() == null) {
+            return "it is cut short";
         }
         return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     }

@@ -21,6 +21,11 @@ public final class Chunks implements Closeable {
     private static final int BYTE_ORDER_MARK = 0xbfbbef;
     private static final int MARK_LENGTH = 3;
 
+    /** The first bytes of what is often taken for text, as an int has them. */
+    private static final int GZIP_START = 0x088b1f;
+
+    private static final int ZIP_START = 0x04034b50;
+
     /** Room for the decimals and unescaped text that a batch adds to its heap. */
     private static final int SPARE = Batch.TARGET_BYTES / 8;
 
@@ -187,6 +192,12 @@ public final class Chunks implements Closeable {
         if (unread.length() >= MARK_LENGTH && (head & 0xffffff) == BYTE_ORDER_MARK) {
             unread = rest(MARK_LENGTH);
             offset = MARK_LENGTH;
+        } else if (unread.length() >= Integer.BYTES && (head & 0xffffff) == GZIP_START) {
+            throw new DataException(name + ": this is not text, but compressed with gzip. Unpack it, or end its name"
+                    + " with .gz if it does not.");
+        } else if (unread.length() >= Integer.BYTES && head == ZIP_START) {
+            throw new DataException(name + ": this is not text, but a zip file. Unpack it, or give --from-format xlsx"
+                    + " if it is a workbook.");
         } else if (unread.length() >= 2
                 && ((char) head == 0xfeff || (char) head == 0xfffe || (head & 0xff) == 0 || (head & 0xff00) == 0)) {
             throw new DataException(name + ", line 1: this is not " + options.encoding()

@@ -9,6 +9,9 @@ import dev.avroflow.testing.Runs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +34,23 @@ class EverydayFilesTest {
         assertThat(Runs.lines(lake)).isEqualTo(Runs.lines(Project.ORDERS));
         assertThat(Runs.lines(lake + "/*.avro")).isEqualTo(Runs.lines(Project.ORDERS));
         assertThatThrownBy(() -> Runs.lines(empty)).hasMessageContaining("is empty");
+    }
+
+    @Test
+    void namesAFileThatIsPackedOrCutShort() throws IOException {
+        Path gzip = folder.resolve("in.csv.gz");
+        Runs.copy(Project.ORDERS, gzip);
+        byte[] packed = Files.readAllBytes(gzip);
+        Path misnamed = Files.write(folder.resolve("gzip.jsonl"), packed);
+        Path zip = folder.resolve("zip.csv");
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
+            out.putNextEntry(new ZipEntry("in.csv"));
+        }
+        Files.write(gzip, Arrays.copyOf(packed, packed.length - 3));
+
+        assertThatThrownBy(() -> Runs.lines(misnamed)).hasMessageContaining("compressed with gzip");
+        assertThatThrownBy(() -> Runs.lines(zip)).hasMessageContaining("a zip file");
+        assertThatThrownBy(() -> Runs.lines(gzip)).hasMessageEndingWith("in.csv.gz: it is cut short");
     }
 
     @Test
