@@ -9,6 +9,7 @@ import dev.avroflow.files.FileConnector;
 import dev.avroflow.pipeline.Destination;
 import dev.avroflow.pipeline.Input;
 import dev.avroflow.pipeline.PipelineSpec;
+import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.LocalStorage;
 import java.io.File;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class Destinations {
         }
     }
 
-    /** Refuses a report that would replace the pipeline's source, a target or its rejects. */
+    /** Refuses a report that would replace the pipeline's source, a target or its rejects, or be read as data with them. */
     public static void checkReport(String report, PipelineSpec spec, RunSettings settings) {
         if (isStream(report)) {
             return;
@@ -77,9 +78,17 @@ public final class Destinations {
                 .forEach(target ->
                         used.add(((Destination.Located) target).endpoint().location()));
         try (RunContext context = new RunContext(spec, settings)) {
-            if (used.stream().map(context::resolve).map(Destinations::canonical).anyMatch(canonical(report)::equals)) {
-                throw new UsageException("The report would replace " + Secrets.mask(report)
-                        + ", which the run reads or writes. Give --report a file of its own.");
+            String file = canonical(report);
+            for (String location : used) {
+                String place = canonical(context.resolve(location));
+                if (place.equals(file)) {
+                    throw new UsageException("The report would replace " + Secrets.mask(report)
+                            + ", which the run reads or writes. Give --report a file of its own.");
+                }
+                if (file.startsWith(place + "/") && !FileNames.isHidden(file.substring(place.length() + 1))) {
+                    throw new UsageException("The report would lie among the data in " + Secrets.mask(location)
+                            + ", and be read with it. Give --report a file outside that folder.");
+                }
             }
         }
     }

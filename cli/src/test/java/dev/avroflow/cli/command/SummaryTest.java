@@ -39,6 +39,25 @@ class SummaryTest {
     }
 
     @Test
+    void neverWritesTheReportAmongAFoldersData(@TempDir Path folder) {
+        String parts = folder + "/parts/";
+
+        assertThat(Cli.run("copy", Project.ORDERS, parts, "--report", parts + "report.json")
+                        .err())
+                .contains("a file outside that folder");
+        assertThat(folder).isEmptyDirectory();
+        assertThat(Cli.run("copy", Project.ORDERS, parts, "--report", folder + "/parts.json")
+                        .exit())
+                .isZero();
+        assertThat(Cli.run("copy", parts, "-", "--report", parts + "report.json")
+                        .exit())
+                .isEqualTo(2);
+        assertThat(Cli.run("copy", parts, "-", "--report", parts + "_report.json")
+                        .exit())
+                .isZero();
+    }
+
+    @Test
     void checkNamesTheEmptyPartsThatItPassesOver(@TempDir Path folder) throws IOException {
         Files.copy(Project.ORDERS, folder.resolve("part-0.avro"));
         Files.createFile(folder.resolve("part-1.avro"));
