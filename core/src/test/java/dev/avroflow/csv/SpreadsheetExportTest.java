@@ -144,6 +144,18 @@ class SpreadsheetExportTest {
                 .hasSize(3);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"id,item", "\uFEFFid,item", "'id','item'", "id, item"})
+    void refusesTheHeaderOfAJoinedFile(String header) throws IOException {
+        String table = "id,item\n1,item\n" + header + "\n2,ink\n";
+
+        assertThatThrownBy(() -> texts.read("in.csv", table)).hasMessageContainingAll("line 3", "the header again");
+        assertThat(texts.fields("in.csv", table)).containsExactly("id: long?", "item: string?");
+        assertThat(texts.rejects(texts.file("in.csv", table), 2)).hasSize(1);
+        assertThat(texts.read("in.csv", table, "all-rows", true)).hasSize(3);
+        assertThat(texts.read("in.csv", "word\nword\n")).hasSize(1);
+    }
+
     @Test
     void setsAsideSubtotalsWhereverTheyAre() throws IOException {
         String records = "East,tea,2\nTotal,oil,3\nTotal Recall,,4\n".repeat(6_000);

@@ -73,6 +73,21 @@ class EverydaySheetsTest {
     }
 
     @Test
+    void refusesTheHeaderOfAPastedTable() throws IOException {
+        Sheet sheet = book.sheet("Sales");
+        book.row(sheet, 1, "item", "n");
+        book.row(sheet, 2, "item", 2);
+        book.row(sheet, 3, "item", "n");
+        book.row(sheet, 4, "oil", 3);
+        Path file = book.save();
+
+        assertThatThrownBy(() -> Runs.lines(file)).hasMessageContainingAll("row 3", "the header again");
+        Runs.copy(file, folder.resolve("out.avro"), folder.resolve("bad.jsonl"));
+        assertThat(Runs.lines(folder.resolve("out.avro")))
+                .containsExactly("{'item':'item','n':2}", "{'item':'oil','n':3}");
+    }
+
+    @Test
     void asksWhatCellsMergedOverRecordsMean() throws IOException {
         Sheet sheet = book.sheet("Sales");
         book.row(sheet, 1, "region", "n");

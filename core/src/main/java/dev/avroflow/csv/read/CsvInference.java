@@ -57,7 +57,7 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
         return head.opened(chunks, chunk -> {
             Columns seen = empty();
             ScalarShape[] shapes = keys.stream().map(seen::of).toArray(ScalarShape[]::new);
-            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length, options);
+            CsvRecords records = new CsvRecords(chunk, head.syntax(), shapes.length, head);
             while (records.next()) {
                 if (records.check() == null) {
                     observe(records.cursor(), shapes, spelling, nulls);
@@ -122,7 +122,7 @@ public final class CsvInference implements Inference<CsvInference.Columns> {
                     .mapToInt(Integer::intValue)
                     .sorted()
                     .toArray();
-            return CsvRecords.parser(head.syntax(), head.names().size(), options, RowReaders.of(fields, unnamed));
+            return CsvRecords.parser(head.syntax(), head.names().size(), head, RowReaders.of(fields, unnamed));
         }));
     }
 

@@ -30,8 +30,8 @@ public record CsvOptions(
     public static final Option DECIMAL_MARK = Option.value(
             "decimal-mark", "MARK", "point (1,234.5) or comma (1.234,5): how a CSV or xlsx source writes numbers.");
     public static final Option NO_QUOTES = Option.flag("no-quotes", "Quotes in a CSV source are ordinary characters.");
-    public static final Option ALL_ROWS =
-            Option.flag("all-rows", "Rows of a CSV or xlsx source that look like totals or units are records.");
+    public static final Option ALL_ROWS = Option.flag(
+            "all-rows", "Rows of a CSV or xlsx source that look like totals, units or the header are records.");
     public static final List<Option> OPTIONS = List.of(SKIP_LINES, NULL, DECIMAL_MARK, NO_QUOTES, ALL_ROWS);
 
     private enum Mark {

@@ -22,12 +22,14 @@ public final class CsvRecords {
     private final CsvCursor csv;
     private final CsvSyntax syntax;
     private final boolean isSheet;
-    private final boolean refusesSideRows;
+    private final @Nullable RepeatedHeader header;
     private final boolean isUtf8;
 
-    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns, @Nullable CsvOptions inferring) {
-        this.isSheet = inferring != null && inferring.header();
-        this.refusesSideRows = inferring != null && inferring.refusesSideRows();
+    CsvRecords(Chunk chunk, CsvSyntax syntax, int columns, @Nullable CsvHead inferring) {
+        this.isSheet = inferring != null && inferring.options().header();
+        this.header = inferring != null && inferring.options().refusesSideRows()
+                ? new RepeatedHeader(inferring.names())
+                : null;
         this.syntax = syntax;
         this.chunk = chunk;
         this.columns = columns;
@@ -38,10 +40,10 @@ public final class CsvRecords {
     /**
      * Reads each record that has so many columns into a row.
      *
-     * @param inferring the options if types are inferred, so that no schema refuses a spreadsheet's other rows
+     * @param inferring the file's head if types are inferred, so that no schema refuses a spreadsheet's other rows
      */
     public static ChunkRows.Parser parser(
-            CsvSyntax syntax, int columns, @Nullable CsvOptions inferring, ValueAction<CsvCursor> reader) {
+            CsvSyntax syntax, int columns, @Nullable CsvHead inferring, ValueAction<CsvCursor> reader) {
         return (chunk, rows) -> {
             CsvRecords records = new CsvRecords(chunk, syntax, columns, inferring);
             while (records.next()) {
@@ -90,11 +92,14 @@ public final class CsvRecords {
     ValueException check() {
         ValueException fault = isUtf8 ? null : chunk.checkUtf8(csv.recordStart(), csv.recordEnd());
         fault = fault != null ? fault : csv.check(columns);
+        if (fault != null || header == null) {
+            return fault;
+        }
         // The chunk that holds the header has its records start later than its bytes, even after skipped lines.
-        return fault == null && refusesSideRows
-                ? SideRowCheck.of(
-                        csv, chunk, syntax, csv.recordStart() == chunk.start() && (chunk.start() > 0 || chunk.first()))
-                : fault;
+        boolean isFirst = csv.recordStart() == chunk.start() && (chunk.start() > 0 || chunk.first());
+        return header.isAt(csv)
+                ? SideRows.repeatedHeader(SideRowCheck.cells(csv))
+                : SideRowCheck.of(csv, chunk, syntax, isFirst);
     }
 
     /** Spreadsheets save an empty row as delimiters alone. */

@@ -51,7 +51,7 @@ final class SideRowCheck {
                 && SideRows.isLabel(csv.string(field));
     }
 
-    private static List<String> cells(CsvCursor csv) {
+    static List<String> cells(CsvCursor csv) {
         return IntStream.range(0, Math.min(csv.count(), CsvCursor.MOST_COLUMNS))
                 .mapToObj(csv::string)
                 .toList();

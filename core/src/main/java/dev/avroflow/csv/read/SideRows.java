@@ -4,11 +4,12 @@ import dev.avroflow.error.ValueException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises the rows of a spreadsheet's table that are no records: totals, which would count everything twice, and
- * units, which would turn every column of numbers into text.
+ * units or the header again, which would turn every column of numbers into text.
  */
 public final class SideRows {
     /** How many rows below the first tell which columns hold numbers. */
@@ -56,6 +57,22 @@ public final class SideRows {
                         || (isLast && PLAIN_TOTAL.matcher(label).matches())
                 : hasGaps && isLast;
         return totals ? new ValueException(label, "seems to label a row of totals, not a record", REMEDY) : null;
+    }
+
+    /** Whether a row has the header's names. A single word may well be a value too. */
+    public static boolean isHeader(List<String> row, List<String> names) {
+        return names.size() > 1
+                && row.size() == names.size()
+                && IntStream.range(0, row.size())
+                        .allMatch(column -> row.get(column)
+                                .replace("\uFEFF", "")
+                                .strip()
+                                .equals(names.get(column).strip()));
+    }
+
+    /** The refusal for a row that {@link #isHeader}. */
+    public static ValueException repeatedHeader(List<String> names) {
+        return new ValueException(String.join(", ", names), "seems to be the header again, not a record", REMEDY);
     }
 
     /** Whether a first row is worth {@link #units}. */

@@ -47,6 +47,7 @@ public final class Table implements Closeable {
     private final MergedCells merged = new MergedCells();
     private final Deque<SheetRow> previewed = new ArrayDeque<>();
     private final List<String> header = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
     private final BitSet rowsSeen = new BitSet();
     private MergedCells.@Nullable Range doubtful;
     private @Nullable String headerDoubt;
@@ -104,7 +105,7 @@ public final class Table implements Closeable {
         return header;
     }
 
-    /** The next record, or null after the last. If types are inferred, a row of totals or units has a refusal. */
+    /** The next record, or null after the last. If types are inferred, one of the {@link SideRows} has a refusal. */
     @Nullable
     SheetRow next(boolean inferred) {
         if (inferred && headerDoubt != null) {
@@ -155,6 +156,9 @@ public final class Table implements Closeable {
     }
 
     private @Nullable ValueException sideRow(SheetRow row) {
+        if (isHeader(row)) {
+            return SideRows.repeatedHeader(names);
+        }
         if (!begun) {
             return SideRows.hasNoNumber(texts(row))
                     ? SideRows.units(
@@ -164,6 +168,14 @@ public final class Table implements Closeable {
         return row.cells().stream().limit(2).anyMatch(cell -> cell.isText() && SideRows.isLabel(cell.text()))
                 ? SideRows.totals(texts(row), previewed.isEmpty())
                 : null;
+    }
+
+    private boolean isHeader(SheetRow row) {
+        return !names.isEmpty()
+                && row.cells().stream()
+                        .limit(2)
+                        .anyMatch(cell -> cell.text().strip().equals(names.get(0)))
+                && SideRows.isHeader(texts(row), names);
     }
 
     /** The text in each column that has a name. */
@@ -230,11 +242,10 @@ public final class Table implements Closeable {
             }
             header.set(cell.column(), book.isOurs() ? cell.text() : cell.text().strip());
         }
+        header.stream().filter(name -> !name.isEmpty()).forEach(names::add);
         if (guessed) {
             headerDoubt = MissingHeader.doubt(
-                    header.stream().filter(name -> !name.isEmpty()).toList(),
-                    previewed.stream().map(this::texts).toList(),
-                    options);
+                    names, previewed.stream().map(this::texts).toList(), options);
         }
     }
 
