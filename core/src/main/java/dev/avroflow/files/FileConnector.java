@@ -92,7 +92,9 @@ public final class FileConnector implements Connector {
         StagedFile staged = storage.stageFile(location, mode);
         try {
             Optional<InputFile> existing = mode == Mode.APPEND && !(staged instanceof UnstagedStream)
-                    ? storage.file(location).filter(file -> file.length() > 0).map(Formats::gunzipped)
+                    ? storage.file(location)
+                            .filter(file -> file.length() > 0)
+                            .map(file -> Formats.extensible(file, format, isGzip(endpoint)))
                     : Optional.empty();
             FileEncoding<?> encoding = existing.isPresent()
                     ? format.append(existing.get(), schema, options, context)

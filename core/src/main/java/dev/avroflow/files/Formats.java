@@ -50,11 +50,27 @@ public final class Formats {
 
     /** The format that a file's first bytes prove, or else its extension says. */
     public static Optional<Format> detect(InputFile file) {
-        byte[] head = head(file);
-        return ALL.stream()
-                .filter(format -> format.recognises(head))
-                .findFirst()
-                .or(() -> byExtension(file.name()));
+        return byContent(file).or(() -> byExtension(file.name()));
+    }
+
+    /**
+     * The content of a file that is to be extended. Its name may mislead, and bytes of another sort after its own would
+     * ruin it.
+     */
+    static InputFile extensible(InputFile file, Format format, boolean gzip) {
+        if (GunzippedFile.recognises(head(file)) != gzip) {
+            throw new DataException("Cannot append to " + file.name()
+                    + (gzip
+                            ? ": it is not compressed with gzip. Compress it, or leave out the .gz."
+                            : ": it is compressed with gzip. End its name with .gz, or unpack it."));
+        }
+        InputFile content = gzip ? new GunzippedFile(file) : file;
+        Format found = byContent(content).orElse(format);
+        if (!found.equals(format)) {
+            throw new DataException("Cannot append " + format.name() + " to " + file.name() + ": it is " + found.name()
+                    + ". Give --to-format " + found.name() + ", or write to another file.");
+        }
+        return content;
     }
 
     /** The file, or its content if it is compressed with gzip. */
@@ -75,6 +91,11 @@ public final class Formats {
 
     static List<String> names() {
         return ALL.stream().map(Format::name).toList();
+    }
+
+    private static Optional<Format> byContent(InputFile file) {
+        byte[] head = head(file);
+        return ALL.stream().filter(format -> format.recognises(head)).findFirst();
     }
 
     private static byte[] head(InputFile file) {

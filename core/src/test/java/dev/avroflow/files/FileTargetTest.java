@@ -91,6 +91,26 @@ class FileTargetTest {
     }
 
     @Test
+    void neverAppendsToAFileWhoseNameMisleads() throws IOException {
+        Runs.copy(Project.ORDERS, folder.resolve("out.jsonl"));
+        Runs.copy(Project.ORDERS, folder.resolve("out.jsonl.gz"));
+        Path plain = Files.copy(folder.resolve("out.jsonl"), folder.resolve("plain.jsonl.gz"));
+        Path packed = Files.copy(folder.resolve("out.jsonl.gz"), folder.resolve("packed.jsonl"));
+        Path avro = Files.copy(Project.ORDERS, folder.resolve("avro.jsonl"));
+
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, Runs.at(plain, "mode", "append")))
+                .hasMessageContaining("it is not compressed with gzip");
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, Runs.at(packed, "mode", "append")))
+                .hasMessageContaining("it is compressed with gzip");
+        assertThatThrownBy(() -> Runs.copy(Project.ORDERS, Runs.at(avro, "mode", "append")))
+                .hasMessageContaining("it is avro. Give --to-format avro");
+        assertThat(plain).hasSameBinaryContentAs(folder.resolve("out.jsonl"));
+        assertThat(packed).hasSameBinaryContentAs(folder.resolve("out.jsonl.gz"));
+        Runs.copy(Project.ORDERS, Runs.at(avro, "mode", "append", "format", "avro"));
+        assertThat(Runs.lines(avro)).hasSize(12);
+    }
+
+    @Test
     void letsOnlyOneOfTwoWritersCommit() throws IOException {
         Path out = folder.resolve("out.txt");
         for (Mode mode : List.of(Mode.CREATE, Mode.APPEND)) {
