@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.avroflow.batch.Literal;
 import dev.avroflow.batch.ValueAction;
 import dev.avroflow.bytes.Bytes;
+import dev.avroflow.error.DataException;
 import dev.avroflow.storage.InputFile;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 
 /**
  * A file of rows that are each encoded alone, between a head and a tail.
@@ -23,14 +25,23 @@ public record RowEncoding(String head, ValueAction<Bytes> row, String separator,
         return new RowEncoding("", row, "", "");
     }
 
-    /** What must come before lines that are appended to a file: a line end, if its last line lacks one. */
+    /**
+     * What must come before lines that are appended to a file: a line end, if its last line lacks one. A file in another
+     * encoding is refused, since nothing could read the mixture.
+     */
     public static String missingLineEnd(InputFile file) throws IOException {
-        try (InputStream in = new BufferedInputStream(file.open(Math.max(0, file.length() - 1)))) {
-            int last = '\n';
-            for (byte[] some = in.readNBytes(1 << 16); some.length > 0; some = in.readNBytes(1 << 16)) {
-                last = some[some.length - 1];
+        try (Reader in = new InputStreamReader(file.open(0), UTF_8.newDecoder())) {
+            char[] text = new char[1 << 16];
+            char last = '\n';
+            for (int count = in.read(text); count > 0; count = in.read(text)) {
+                last = text[count - 1];
             }
             return last == '\n' ? "" : "\n";
+        } catch (CharacterCodingException e) {
+            throw new DataException(
+                    "Cannot append to " + file.name() + ": it is not UTF-8 text, as the new rows are. Copy it to a new"
+                            + " file with its --encoding, and append to that.",
+                    e);
         }
     }
 

@@ -87,7 +87,13 @@ public final class FileConnector implements Connector {
         String location = context.resolve(endpoint.location());
         Storage storage = context.confinement().storage(location);
         if (isFolder(endpoint)) {
-            return new FolderTarget<>(location, storage, folderLayout(endpoint, schema, context), mode);
+            long first = 0;
+            if (mode == Mode.APPEND) {
+                EarlierParts earlier = EarlierParts.in(location, storage);
+                earlier.requireFit(format, schema, context);
+                first = earlier.nextNumber();
+            }
+            return new FolderTarget<>(location, storage, folderLayout(endpoint, schema, context), mode, first);
         }
         StagedFile staged = storage.stageFile(location, mode);
         try {

@@ -3,11 +3,8 @@ package dev.avroflow.files;
 import dev.avroflow.batch.Refusals;
 import dev.avroflow.config.Mode;
 import dev.avroflow.connector.Encoder;
-import dev.avroflow.connector.Format;
 import dev.avroflow.connector.Target;
-import dev.avroflow.error.DataException;
 import dev.avroflow.error.Secrets;
-import dev.avroflow.storage.FileNames;
 import dev.avroflow.storage.FolderToken;
 import dev.avroflow.storage.PartNames;
 import dev.avroflow.storage.Receipt;
@@ -16,8 +13,6 @@ import dev.avroflow.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** A folder of part files, which appear together. */
 final class FolderTarget<P> implements Target<List<PartFiles.Piece<P>>> {
@@ -27,13 +22,9 @@ final class FolderTarget<P> implements Target<List<PartFiles.Piece<P>>> {
     private final PartFiles<P> parts;
     private boolean hasOtherParts;
 
-    FolderTarget(String location, Storage storage, PartFiles.Layout<P> layout, Mode mode) throws IOException {
+    FolderTarget(String location, Storage storage, PartFiles.Layout<P> layout, Mode mode, long first)
+            throws IOException {
         this.location = location;
-        Set<String> existing = mode == Mode.APPEND
-                ? storage.list(location, Integer.MAX_VALUE).orElse(Map.of()).keySet()
-                : Set.of();
-        requireSameFormat(existing, PartNames.of(0, layout.extension()));
-        long first = PartNames.nextNumber(existing);
         firstNumber = first;
         hasOtherParts = first > 0;
         parts = new PartFiles<>(layout, this::create, number -> PartNames.of(first + number, layout.extension()));
@@ -88,22 +79,6 @@ final class FolderTarget<P> implements Target<List<PartFiles.Piece<P>>> {
     @Override
     public void close() throws IOException {
         staged.close();
-    }
-
-    /** A folder of two formats could no longer be read. */
-    private void requireSameFormat(Set<String> existing, String part) {
-        Format added = Formats.byExtension(part).orElseThrow();
-        List<Format> found = existing.stream()
-                .filter(path -> !FileNames.isHidden(path))
-                .sorted()
-                .flatMap(path -> Formats.byExtension(path).stream())
-                .distinct()
-                .toList();
-        if (!found.isEmpty() && !found.contains(added)) {
-            String format = found.get(0).name();
-            throw new DataException("Cannot append " + added.name() + " to " + Secrets.mask(location)
-                    + ": its files are " + format + ". Give --to-format " + format + ", or write to another folder.");
-        }
     }
 
     private OutputStream create(String path) throws IOException {

@@ -133,4 +133,16 @@ class FileTargetTest {
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("'codec' is not an option of a file target in csv");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "jsonl"})
+    void refusesToAppendToTextInAnotherEncoding(String format) throws IOException {
+        Path rows = Files.writeString(folder.resolve("rows.csv"), "name\nZürich\n");
+        byte[] old = Runs.text(rows, format).getBytes(ISO_8859_1);
+        Path out = Files.write(folder.resolve("out." + format), old);
+
+        assertThatThrownBy(() -> Runs.copy(rows, Runs.at(out, "mode", "append")))
+                .hasMessageContaining("not UTF-8");
+        assertThat(out).hasBinaryContent(old);
+    }
 }

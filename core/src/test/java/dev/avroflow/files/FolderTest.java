@@ -162,4 +162,17 @@ class FolderTest {
                     .toList();
         }
     }
+
+    @Test
+    void refusesToAppendAFieldThatCouldNotBeReadWithTheOldOnes() throws IOException {
+        String out = folder + "/out/";
+        Runs.copy(Files.writeString(folder.resolve("a.jsonl"), "{\"n\": 1}"), out);
+        Path wider = Files.writeString(folder.resolve("b.jsonl"), "{\"n\": 2, \"more\": true}");
+        Path other = Files.writeString(folder.resolve("c.jsonl"), "{\"n\": [3]}");
+
+        Runs.copy(wider, Runs.at(out, "mode", "append"));
+        assertThatThrownBy(() -> Runs.copy(other, Runs.at(out, "mode", "append")))
+                .hasMessageContainingAll("field n is long", "Cast or rename");
+        assertThat(Runs.lines(out)).containsExactly("{'n':1,'more':null}", "{'n':2,'more':true}");
+    }
 }

@@ -31,7 +31,8 @@ final class RepeatedHeader {
         byte[] text = csv.array(column);
         int end = csv.start(column) + csv.length(column);
         int start = CellReader.skipSpaces(text, csv.start(column), end);
-        return Arrays.equals(text, start, Math.min(end, start + name.length), name, 0, name.length)
+        return text[start] == name[0]
+                && Arrays.equals(text, start, Math.min(end, start + name.length), name, 0, name.length)
                 && SideRows.isHeader(SideRowCheck.cells(csv), names);
     }
 }
