@@ -7,6 +7,7 @@ import dev.avroflow.bytes.Bytes;
 import dev.avroflow.bytes.Words;
 import dev.avroflow.connector.FilePiece;
 import dev.avroflow.error.DataException;
+import dev.avroflow.storage.GunzippedFile;
 import dev.avroflow.storage.InputFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,9 +22,7 @@ public final class Chunks implements Closeable {
     private static final int BYTE_ORDER_MARK = 0xbfbbef;
     private static final int MARK_LENGTH = 3;
 
-    /** The first bytes of what is often taken for text, as an int has them. */
-    private static final int GZIP_START = 0x088b1f;
-
+    /** The first bytes of a zip file, as an int has them. */
     private static final int ZIP_START = 0x04034b50;
 
     /** Room for the decimals and unescaped text that a batch adds to its heap. */
@@ -192,7 +191,7 @@ public final class Chunks implements Closeable {
         if (unread.length() >= MARK_LENGTH && (head & 0xffffff) == BYTE_ORDER_MARK) {
             unread = rest(MARK_LENGTH);
             offset = MARK_LENGTH;
-        } else if (unread.length() >= Integer.BYTES && (head & 0xffffff) == GZIP_START) {
+        } else if (unread.length() >= Integer.BYTES && GunzippedFile.recognises(unread.array())) {
             throw new DataException(name + ": this is not text, but compressed with gzip. Unpack it, or end its name"
                     + " with .gz if it does not.");
         } else if (unread.length() >= Integer.BYTES && head == ZIP_START) {
